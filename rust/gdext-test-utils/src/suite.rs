@@ -1,0 +1,149 @@
+//! Finds the suites of a test project, and runs each in a Godot of its own for each mode.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::sync::{Mutex, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use crate::{Mode, Outcome, ScratchProject, Verdict, judge_suite, run_with_deadline};
+
+/// A GDScript file with `test_*` methods.
+#[derive(Clone, Debug)]
+pub struct Suite {
+    pub name: String,
+    /// Each as `suite.test`, without the method's prefix.
+    pub tests: Vec<String>,
+    resource_path: String,
+    also_threaded: bool,
+}
+
+pub struct SuiteOptions<'a> {
+    pub godot: &'a Path,
+    /// With none, the usual modes, and the threaded ones for suites that ask for them.
+    pub modes: &'a [Mode],
+    pub seed: u32,
+    /// For one suite in one mode.
+    pub time_limit: Duration,
+}
+
+impl Suite {
+    /// The suites directly inside a folder of the project, by name.
+    pub fn find_all(project: &Path, folder: &str) -> Result<Vec<Self>> {
+        let mut suites = Vec::new();
+        for entry in fs::read_dir(project.join(folder)).context(format!("cannot read {folder}"))? {
+            let file_name = entry?.file_name();
+            if let Some(name) = file_name.to_string_lossy().strip_suffix(".gd") {
+                suites.push(Self::read(project, folder, name)?);
+            }
+        }
+        suites.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(suites)
+    }
+
+    /// Reads the tests from the source, so that one which Godot never reaches is still missed.
+    pub fn read(project: &Path, folder: &str, name: &str) -> Result<Self> {
+        let file = format!("{folder}/{name}.gd");
+        let source =
+            fs::read_to_string(project.join(&file)).context(format!("cannot read {file}"))?;
+        let tests = source
+            .lines()
+            .filter_map(|line| line.strip_prefix("func test_")?.split_once('('))
+            .map(|(test, _)| format!("{name}.{}", test.trim()))
+            .collect();
+        let also_threaded = source
+            .lines()
+            .any(|line| line.starts_with("const ALSO_THREADED") && line.contains("= true"));
+        Ok(Self {
+            name: name.to_owned(),
+            tests,
+            resource_path: format!("res://{file}"),
+            also_threaded,
+        })
+    }
+
+    /// Keeps the tests that are wanted. A wanted suite with no tests stays, so that it fails.
+    pub fn narrowed(mut self, is_wanted: impl Fn(&str) -> bool) -> Option<Self> {
+        self.tests.retain(|test| is_wanted(test));
+        (!self.tests.is_empty() || is_wanted(&self.name)).then_some(self)
+    }
+
+    /// Plays the suite through a command that starts Godot on its project.
+    pub fn run(&self, mut godot: Command, seed: u32, limit: Duration) -> Result<Vec<Outcome>> {
+        godot
+            .args(["--script", "res://runner.gd", "--", &self.resource_path])
+            .arg(seed.to_string())
+            .args(&self.tests);
+        let run = run_with_deadline(godot, limit)?;
+        Ok(judge_suite(&self.name, &self.tests, &run))
+    }
+
+    fn run_in(
+        &self,
+        mode: Mode,
+        project: &ScratchProject,
+        options: &SuiteOptions,
+    ) -> Result<Vec<Outcome>> {
+        project.override_settings(&mode.project_settings())?;
+        let mut godot = project.headless(options.godot);
+        godot
+            .args(["--fixed-fps", &mode.frames.to_string()])
+            .env("HEFT_TEST_FRAME_RATE", mode.frames.to_string());
+        let mut outcomes = self.run(godot, options.seed, options.time_limit)?;
+        for outcome in &mut outcomes {
+            if outcome.verdict == Verdict::Failed {
+                outcome.add_fault(format!(
+                    "again: cargo xtask test {} --mode {mode} --seed {}",
+                    outcome.name, options.seed
+                ));
+            }
+            outcome.name += &format!(" [{mode}]");
+        }
+        Ok(outcomes)
+    }
+
+    fn modes(&self, chosen: &[Mode]) -> Vec<Mode> {
+        if !chosen.is_empty() {
+            return chosen.to_vec();
+        }
+        let applies = |mode: &Mode| self.also_threaded || !mode.threaded;
+        Mode::ALL.into_iter().filter(applies).collect()
+    }
+}
+
+/// Runs suites of an imported project on all cores, reporting each as it ends.
+pub fn run_suites(
+    imported: &ScratchProject,
+    suites: &[Suite],
+    options: &SuiteOptions,
+    mut report: impl FnMut(Outcome),
+) -> Result<()> {
+    let mut jobs = Vec::new();
+    for suite in suites {
+        let modes = suite.modes(options.modes);
+        jobs.extend(modes.into_iter().map(|mode| (suite, mode)));
+    }
+    let workers = thread::available_parallelism()?.get().min(jobs.len());
+    let jobs = Mutex::new(jobs.into_iter());
+    let next_job = || jobs.lock().ok()?.next();
+
+    thread::scope(|scope| {
+        let (sender, receiver) = mpsc::channel();
+        for _ in 0..workers {
+            let (sender, project) = (sender.clone(), imported.duplicate()?);
+            scope.spawn(move || {
+                std::iter::from_fn(next_job).try_for_each(|(suite, mode)| {
+                    sender.send(suite.run_in(mode, &project, options))
+                })
+            });
+        }
+        drop(sender);
+        for outcomes in receiver {
+            outcomes?.into_iter().for_each(&mut report);
+        }
+        Ok(())
+    })
+}

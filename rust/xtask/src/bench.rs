@@ -1,0 +1,28 @@
+//! Runs the benchmarks in Godot, on Jolt, with the optimised library.
+
+use std::ffi::OsString;
+
+use anyhow::{Result, ensure};
+use gdext_test_utils::{Mode, Verdict};
+
+use crate::addon::{self, Profile};
+use crate::{godot, paths, shell};
+
+pub fn run(arguments: &[OsString]) -> Result<()> {
+    let godot = godot::find()?;
+    addon::build(Profile::Release)?;
+    let project = addon::scratch_copy(&paths::tests())?;
+    let import = project.import(&godot, "import")?;
+    ensure!(import.verdict == Verdict::Passed, "{import}");
+    project.override_settings(&Mode::JOLT.project_settings())?;
+
+    shell::announce("Running the benchmarks");
+    let status = project
+        .headless(&godot)
+        .args(["--fixed-fps", &Mode::JOLT.frames.to_string()])
+        .args(["--script", "res://bench/run.gd", "--"])
+        .args(arguments)
+        .status()?;
+    ensure!(status.success(), "the benchmarks ended with {status}");
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! Heft's commands. Each sets up whatever it is missing.
+
+mod addon;
+mod bench;
+mod cache;
+mod debian;
+mod demo;
+mod godot;
+mod paths;
+mod shell;
+mod test;
+
+use std::env;
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+use crate::addon::Profile;
+
+const USAGE: &str = "\
+Usage: cargo xtask COMMAND
+
+  demo [GODOT ARGUMENTS]   Run the demo: in a headset, in a window, or with no display as a tour
+  test [FILTER...]         Run every test, or those whose names contain a filter
+      --mode MODE          Run the suites in this mode, such as jolt:60:90; may be repeated
+      --seed NUMBER        Seed the suites' random numbers
+      --no-build           Use the library in addons/heft/bin, and call no cargo command
+  build                    Leave an optimised addon in addons/heft
+  godot                    Print the path of a Godot 4 executable
+  bench [ARGUMENTS]        Print the benchmark table
+
+GODOT names a Godot executable to use. HEFT_CACHE names the folder for downloads.";
+
+fn main() -> ExitCode {
+    let mut arguments = env::args_os().skip(1);
+    let command = arguments.next().unwrap_or_default();
+    match run(&command.to_string_lossy(), arguments.collect()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Returns false after a failure that the command has already shown.
+fn run(command: &str, arguments: Vec<OsString>) -> Result<bool> {
+    match (command, &arguments[..]) {
+        ("test", _) => return test::run(arguments),
+        ("demo", _) => return demo::run(&arguments),
+        ("bench", _) => bench::run(&arguments)?,
+        ("build", []) => {
+            addon::build(Profile::Release)?;
+            addon::link_into_projects()?;
+            shell::announce("The addon is ready in addons/heft");
+        }
+        ("godot", []) => println!("{}", godot::find()?.display()),
+        ("" | "help" | "--help" | "-h", _) => println!("{USAGE}"),
+        _ => bail!("that is not a command, or it takes no arguments\n\n{USAGE}"),
+    }
+    Ok(true)
+}
