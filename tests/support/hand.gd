@@ -1,8 +1,6 @@
 extends RefCounted
-## A scripted controller. What a test writes here reaches `controller` through a real tracker,
-## before the next frame's ticks.
-
-const POSE_NAMES: Array[StringName] = [&"default", &"aim", &"grip"]
+## The state of a scripted controller, and the XRController3D that it should reach.
+## tracker_hand.gd delivers it directly; the OpenXR tests deliver it through a runtime.
 
 var controller := XRController3D.new()
 ## In tracking space: metres from the XROrigin3D, before `world_scale`.
@@ -22,55 +20,34 @@ var is_tracked := true
 var reports_velocity := true
 ## Each haptic pulse so far, as {action, frequency, amplitude, duration}.
 var pulses: Array[Dictionary] = []
+## The velocities over the last frame, as reported.
+var velocity := Vector3.ZERO
+var spin := Vector3.ZERO
 
-var _tracker := XRControllerTracker.new()
 var _previous_pose: Transform3D
 
 
-func _init(tracker_name: StringName, origin: XROrigin3D, start: Transform3D) -> void:
-	_tracker.name = tracker_name
-	_tracker.hand = (
-		XRPositionalTracker.TRACKER_HAND_LEFT
-		if tracker_name == &"left_hand"
-		else XRPositionalTracker.TRACKER_HAND_RIGHT
-	)
-	XRServer.add_tracker(_tracker)
+func _init(tracker_name: StringName, origin: XROrigin3D) -> void:
 	controller.name = tracker_name.to_pascal_case()
 	controller.tracker = tracker_name
 	controller.pose = &"grip"
 	origin.add_child(controller)
-	place(start)
 
 
 ## Puts the controller somewhere at once, with no velocity.
 func place(where: Transform3D) -> void:
 	pose = where
-	_send_pose(Vector3.ZERO, Vector3.ZERO)
+	_previous_pose = where
+	velocity = Vector3.ZERO
+	spin = Vector3.ZERO
 
 
 func advance(seconds: float) -> void:
 	var rate := 1.0 / seconds if reports_velocity else 0.0
 	var turn := (pose.basis * _previous_pose.basis.transposed()).get_rotation_quaternion()
-	_send_pose((pose.origin - _previous_pose.origin) * rate, _rotation_vector(turn) * rate)
-	var all_inputs := {
-		grip = grip, grip_click = grip > 0.5, trigger = trigger, trigger_click = trigger > 0.5
-	}
-	all_inputs.merge(inputs, true)
-	for action in all_inputs:
-		_tracker.set_input(action, all_inputs[action])
-
-
-func unplug() -> void:
-	XRServer.remove_tracker(_tracker)
-
-
-func _send_pose(velocity: Vector3, spin: Vector3) -> void:
+	velocity = (pose.origin - _previous_pose.origin) * rate
+	spin = _rotation_vector(turn) * rate
 	_previous_pose = pose
-	for pose_name in POSE_NAMES:
-		if is_tracked:
-			_tracker.set_pose(pose_name, pose, velocity, spin, XRPose.XR_TRACKING_CONFIDENCE_HIGH)
-		else:
-			_tracker.invalidate_pose(pose_name)
 
 
 ## Quaternion.get_angle() rounds small turns to nothing, so this works from the sine.

@@ -6,11 +6,11 @@ extends XRInterfaceExtension
 signal frame_began
 signal hands_moved
 
-const Hand := preload("res://support/hand.gd")
+const TrackerHand := preload("res://support/tracker_hand.gd")
 
 ## Godot does not tell a script the rate given to `--fixed-fps`.
 var frame_rate := maxi(int(OS.get_environment("HEFT_TEST_FRAME_RATE")), 1)
-var _hands: Dictionary[StringName, Hand] = {}
+var _hands: Dictionary[StringName, TrackerHand] = {}
 
 
 func plug_in() -> void:
@@ -26,8 +26,8 @@ func unplug() -> void:
 	XRServer.remove_interface(self)
 
 
-func add_hand(tracker_name: StringName, origin: XROrigin3D, pose: Transform3D) -> Hand:
-	_hands[tracker_name] = Hand.new(tracker_name, origin, pose)
+func add_hand(tracker_name: StringName, origin: XROrigin3D) -> TrackerHand:
+	_hands[tracker_name] = TrackerHand.new(tracker_name, origin)
 	return _hands[tracker_name]
 
 

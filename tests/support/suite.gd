@@ -43,7 +43,11 @@ func start(method: StringName, headset: Headset, random_seed: int) -> void:
 	set_physics_process(true)
 	origin = add(&"XROrigin3D", {name = "Origin"})
 	camera = add(&"XRCamera3D", {name = "Camera", position = Vector3(0, 1.7, 0)}, origin)
-	_add_hands()
+	left = _add_hand(&"left_hand")
+	right = _add_hand(&"right_hand")
+	# Well away from the origin, where most tests build.
+	left.place(at(-4, 4, 4))
+	right.place(at(4, 4, 4))
 	await call(method)
 	is_finished = true
 
@@ -121,10 +125,8 @@ func random_orientation() -> Basis:
 	return Basis(Quaternion(rng.randfn(), rng.randfn(), rng.randfn(), rng.randfn()).normalized())
 
 
-## The hands start well away from the origin, where most tests build.
-func _add_hands() -> void:
-	left = _headset.add_hand(&"left_hand", origin, at(-4, 4, 4))
-	right = _headset.add_hand(&"right_hand", origin, at(4, 4, 4))
+func _add_hand(tracker_name: StringName) -> Hand:
+	return _headset.add_hand(tracker_name, origin)
 
 
 func _frames_in(duration: float) -> int:

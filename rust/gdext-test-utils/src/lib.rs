@@ -5,6 +5,7 @@
 mod judge;
 mod log;
 mod mode;
+mod monado;
 mod outcome;
 mod process;
 mod project;
@@ -12,6 +13,7 @@ mod suite;
 
 pub use judge::{judge_program, judge_suite};
 pub use mode::{Engine, Mode};
+pub use monado::Monado;
 pub use outcome::{Outcome, Tally, Verdict};
 pub use process::{Ending, Run, run_with_deadline};
 pub use project::{ScratchProject, copy_folder, list_extension};

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::{Mode, Outcome, ScratchProject, Verdict, judge_suite, run_with_deadline};
+use crate::{Mode, Outcome, Run, ScratchProject, Verdict, judge_suite, run_with_deadline};
 
 /// A GDScript file with `test_*` methods.
 #[derive(Clone, Debug)]
@@ -72,13 +72,14 @@ impl Suite {
     }
 
     /// Plays the suite through a command that starts Godot on its project.
-    pub fn run(&self, mut godot: Command, seed: u32, limit: Duration) -> Result<Vec<Outcome>> {
+    pub fn play(&self, mut godot: Command, mode: Mode, options: &SuiteOptions) -> Result<Run> {
         godot
+            .args(["--fixed-fps", &mode.frames.to_string()])
+            .env("HEFT_TEST_FRAME_RATE", mode.frames.to_string())
             .args(["--script", "res://runner.gd", "--", &self.resource_path])
-            .arg(seed.to_string())
+            .arg(options.seed.to_string())
             .args(&self.tests);
-        let run = run_with_deadline(godot, limit)?;
-        Ok(judge_suite(&self.name, &self.tests, &run))
+        run_with_deadline(godot, options.time_limit)
     }
 
     fn run_in(
@@ -88,11 +89,8 @@ impl Suite {
         options: &SuiteOptions,
     ) -> Result<Vec<Outcome>> {
         project.override_settings(&mode.project_settings())?;
-        let mut godot = project.headless(options.godot);
-        godot
-            .args(["--fixed-fps", &mode.frames.to_string()])
-            .env("HEFT_TEST_FRAME_RATE", mode.frames.to_string());
-        let mut outcomes = self.run(godot, options.seed, options.time_limit)?;
+        let run = self.play(project.headless(options.godot), mode, options)?;
+        let mut outcomes = judge_suite(&self.name, &self.tests, &run);
         for outcome in &mut outcomes {
             if outcome.verdict == Verdict::Failed {
                 outcome.add_fault(format!(

@@ -57,7 +57,7 @@ impl Root {
         let mut command = Command::new("mmdebstrap");
         command
             // Extracting runs no package's scripts, and so needs no privileges.
-            .args(["--variant=extract", "--skip=check/qemu"])
+            .args(["--variant=extract", "--skip=check/qemu,chroot/mount"])
             .args((!is_root()?).then_some("--mode=chrootless"))
             // A mirror may be a dated snapshot. Its signatures are still checked.
             .arg(r#"--aptopt=Acquire::Check-Valid-Until "false""#)

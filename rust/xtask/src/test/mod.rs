@@ -2,6 +2,7 @@
 
 mod cargo;
 mod harness;
+mod openxr;
 mod suites;
 pub mod tour;
 mod types;
@@ -23,6 +24,7 @@ const STAGES: &[(&str, Stage)] = &[
     ("cargo", cargo::run),
     ("harness", harness::run),
     ("suites", suites::run),
+    ("openxr", openxr::run),
     ("types", types::run),
     ("tour", tour::run),
 ];

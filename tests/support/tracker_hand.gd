@@ -1,0 +1,45 @@
+extends "res://support/hand.gd"
+## A scripted controller that reaches its XRController3D through a tracker of its own.
+
+const POSE_NAMES: Array[StringName] = [&"default", &"aim", &"grip"]
+
+var _tracker := XRControllerTracker.new()
+
+
+func _init(tracker_name: StringName, origin: XROrigin3D) -> void:
+	_tracker.name = tracker_name
+	_tracker.hand = (
+		XRPositionalTracker.TRACKER_HAND_LEFT
+		if tracker_name == &"left_hand"
+		else XRPositionalTracker.TRACKER_HAND_RIGHT
+	)
+	XRServer.add_tracker(_tracker)
+	super(tracker_name, origin)
+
+
+func place(where: Transform3D) -> void:
+	super(where)
+	_send_pose()
+
+
+func advance(seconds: float) -> void:
+	super(seconds)
+	_send_pose()
+	var all_inputs := {
+		grip = grip, grip_click = grip > 0.5, trigger = trigger, trigger_click = trigger > 0.5
+	}
+	all_inputs.merge(inputs, true)
+	for action in all_inputs:
+		_tracker.set_input(action, all_inputs[action])
+
+
+func unplug() -> void:
+	XRServer.remove_tracker(_tracker)
+
+
+func _send_pose() -> void:
+	for pose_name in POSE_NAMES:
+		if is_tracked:
+			_tracker.set_pose(pose_name, pose, velocity, spin, XRPose.XR_TRACKING_CONFIDENCE_HIGH)
+		else:
+			_tracker.invalidate_pose(pose_name)
