@@ -1,0 +1,20 @@
+//! Heft's nodes for Godot 4. The mechanics themselves are in `heft-core`.
+
+#![allow(dead_code)]
+
+mod changes;
+mod nodes;
+mod report;
+mod setting;
+mod setup_warnings;
+
+// gdext's entry point is an unsafe trait, because the engine is trusted to keep its contract.
+#[allow(unsafe_code)]
+mod entry {
+    use godot::prelude::*;
+
+    struct Heft;
+
+    #[gdextension]
+    unsafe impl ExtensionLibrary for Heft {}
+}

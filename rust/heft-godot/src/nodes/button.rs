@@ -1,0 +1,108 @@
+use godot::prelude::*;
+
+use crate::setting::{Link, Owner, Setting};
+use crate::setup_warnings;
+
+/// A push button that follows whatever presses it, at any speed.
+///
+/// Its origin is the centre of the cap's top face at rest, and it presses along its -Y. Any area or
+/// body on [member collision_mask] can press it, except one that does not move relative to it, such
+/// as its housing. It needs no collision shape.
+#[derive(GodotClass)]
+#[class(tool, base = Node3D)]
+pub struct TraceButton {
+    /// While off, it is released and cannot be pressed.
+    #[export]
+    pub(crate) enabled: Setting<bool>,
+
+    /// The size of the cap's face, along X and Z.
+    #[export_group(name = "Cap")]
+    #[export(range = (0.001, 1.0, 0.001, or_greater, suffix = "m"))]
+    pub(crate) size: Setting<Vector2>,
+    /// How far the cap can go down.
+    #[export(range = (0.001, 0.2, 0.001, or_greater, or_less, suffix = "m"))]
+    pub(crate) travel: Setting<f32>,
+    /// The node that is moved to show the depth. With none, the button shows a plain cap of its
+    /// own.
+    #[export]
+    pub(crate) cap: Link<Node3D>,
+    /// How long the cap takes to spring back up.
+    #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
+    pub(crate) return_time: Setting<f32>,
+
+    /// The share of [member travel] at which it becomes pressed.
+    #[export_group(name = "Pressing")]
+    #[export(range = (0.01, 1.0, 0.01))]
+    pub(crate) press_threshold: Setting<f32>,
+    /// The share of [member travel] at which it is released again. Keep it well below
+    /// [member press_threshold], so that a trembling hand presses once.
+    #[export(range = (0.0, 1.0, 0.01))]
+    pub(crate) release_threshold: Setting<f32>,
+    /// The physics layers of the areas and bodies that can press it.
+    #[export(flags_3d_physics)]
+    pub(crate) collision_mask: Setting<u32>,
+    /// How far below the cap a presser that has gone through still holds it down.
+    #[export(range = (0.01, 2.0, 0.01, or_greater, or_less, suffix = "m"))]
+    pub(crate) trace_depth: Setting<f32>,
+    /// The strength of the click in the controller that presses it. 0 turns it off.
+    #[export(range = (0.0, 1.0, 0.01, or_greater))]
+    pub(crate) haptic_strength: Setting<f32>,
+
+    /// Makes each press flip [member toggled_on].
+    #[export_group(name = "Toggle")]
+    #[export]
+    pub(crate) toggle_mode: Setting<bool>,
+    /// The state of a button in [member toggle_mode].
+    #[export]
+    pub(crate) toggled_on: Setting<bool>,
+
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for TraceButton {
+    fn init(base: Base<Node3D>) -> Self {
+        let of = Owner::new(&base);
+        Self {
+            enabled: of.flag("enabled", true),
+            size: of.vector2("size", Vector2::new(0.1, 0.1), 0.001..=100.0),
+            travel: of.number("travel", 0.02, 0.0005..=10.0),
+            cap: of.link(),
+            return_time: of.number("return_time", 0.08, 0.0..=60.0),
+            press_threshold: of.number("press_threshold", 0.8, 0.01..=1.0),
+            release_threshold: of.number("release_threshold", 0.5, 0.0..=1.0),
+            collision_mask: of.mask("collision_mask", 1),
+            trace_depth: of.number("trace_depth", 1.0, 0.001..=100.0),
+            haptic_strength: of.number("haptic_strength", 0.5, 0.0..=10.0),
+            toggle_mode: of.flag("toggle_mode", false),
+            toggled_on: of.flag("toggled_on", false),
+            base,
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.get_setup_warnings()
+    }
+}
+
+#[godot_api]
+impl TraceButton {
+    /// Emitted when the cap goes down past [member press_threshold].
+    #[signal]
+    pub(crate) fn pressed();
+
+    /// Emitted when the cap comes back up past [member release_threshold].
+    #[signal]
+    pub(crate) fn released();
+
+    /// Emitted in [member toggle_mode] when a press flips [member toggled_on].
+    #[signal]
+    pub(crate) fn toggled(on: bool);
+
+    /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
+    /// configuration warnings.
+    #[func]
+    fn get_setup_warnings(&self) -> PackedStringArray {
+        setup_warnings::button(self)
+    }
+}

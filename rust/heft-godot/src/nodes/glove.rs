@@ -1,0 +1,131 @@
+use godot::classes::RigidBody3D;
+use godot::prelude::*;
+
+use crate::setting::{Owner, Setting};
+use crate::setup_warnings;
+
+/// Pushes, pulls and carries bodies from a distance.
+///
+/// Its field is a box from its origin along -Z, and moves each body that has a [WhaliumComponent].
+/// Under an [XRController3D] it reads the controller. Anywhere else, call [method start_push],
+/// [method start_pull] and [method stop].
+#[derive(GodotClass)]
+#[class(tool, base = Node3D)]
+pub struct WhaliumGlove {
+    /// While off, it drops its cargo and does nothing.
+    #[export]
+    pub(crate) enabled: Setting<bool>,
+
+    /// The width, height and length of the field.
+    #[export_group(name = "Field")]
+    #[export(range = (0.1, 10.0, 0.01, or_greater, or_less, suffix = "m"))]
+    pub(crate) field_size: Setting<Vector3>,
+    /// Where cargo is held, in the glove's own space.
+    #[export(range = (-5.0, 5.0, 0.01, or_greater, or_less, suffix = "m"))]
+    pub(crate) grab_offset: Setting<Vector3>,
+    /// The physics layers of the bodies that it moves.
+    #[export(flags_3d_physics)]
+    pub(crate) collision_mask: Setting<u32>,
+
+    /// The OpenXR action that pushes. Leave it empty to push only from a script.
+    #[export_group(name = "Controller")]
+    #[export]
+    pub(crate) push_action: Setting<StringName>,
+    /// The OpenXR action that pulls. Leave it empty to pull only from a script.
+    #[export]
+    pub(crate) pull_action: Setting<StringName>,
+    /// Scales the vibration from pushing and picking up. 0 turns it off.
+    #[export(range = (0.0, 1.0, 0.01, or_greater))]
+    pub(crate) haptic_strength: Setting<f32>,
+
+    /// The speed that the burst at the start of a push gives.
+    #[export_group(name = "Push")]
+    #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "m/s"))]
+    pub(crate) push_speed: Setting<f32>,
+    /// The steady push that follows the burst.
+    #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "m/s²"))]
+    pub(crate) push_acceleration: Setting<f32>,
+    /// Pushes away from the centre of the field, not away from the glove.
+    #[export]
+    pub(crate) push_from_center: Setting<bool>,
+
+    /// How fast pulled bodies come in.
+    #[export_group(name = "Pull")]
+    #[export(range = (0.1, 30.0, 0.1, or_greater, or_less, suffix = "m/s"))]
+    pub(crate) pull_speed: Setting<f32>,
+    /// How long a pull takes in new bodies. It switches off if it found none by then.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    pub(crate) pull_time: Setting<f32>,
+
+    /// Cargo that stays outside the field for this long is let go.
+    #[export_group(name = "Cargo")]
+    #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
+    pub(crate) release_delay: Setting<f32>,
+    /// The most mass that it carries at once.
+    #[export(range = (1.0, 1000.0, 0.1, or_greater, or_less, suffix = "kg"))]
+    pub(crate) max_cargo_mass: Setting<f32>,
+    /// The most bodies that it carries at once.
+    #[export(range = (1.0, 256.0, 1.0, or_greater))]
+    pub(crate) max_cargo_count: Setting<i32>,
+    /// How far cargo is raised to clear an obstacle. 0 never raises it.
+    #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "m"))]
+    pub(crate) max_lift: Setting<f32>,
+
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for WhaliumGlove {
+    fn init(base: Base<Node3D>) -> Self {
+        let of = Owner::new(&base);
+        Self {
+            enabled: of.flag("enabled", true),
+            field_size: of.vector3("field_size", Vector3::new(2.0, 2.0, 3.0), 0.01..=1000.0),
+            grab_offset: of.vector3(
+                "grab_offset",
+                Vector3::new(0.0, 0.3, -1.5),
+                -1000.0..=1000.0,
+            ),
+            collision_mask: of.mask("collision_mask", 1),
+            push_action: of.action("push_action", "trigger"),
+            pull_action: of.action("pull_action", "ax_button"),
+            haptic_strength: of.number("haptic_strength", 1.0, 0.0..=10.0),
+            push_speed: of.number("push_speed", 8.0, 0.0..=200.0),
+            push_acceleration: of.number("push_acceleration", 12.0, 0.0..=1000.0),
+            push_from_center: of.flag("push_from_center", false),
+            pull_speed: of.number("pull_speed", 6.0, 0.01..=200.0),
+            pull_time: of.number("pull_time", 0.3, 0.0..=3600.0),
+            release_delay: of.number("release_delay", 1.0, 0.0..=3600.0),
+            max_cargo_mass: of.number("max_cargo_mass", 200.0, 0.001..=1e6),
+            max_cargo_count: of.integer("max_cargo_count", 128, 1..=1024),
+            max_lift: of.number("max_lift", 1.0, 0.0..=100.0),
+            base,
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.get_setup_warnings()
+    }
+}
+
+#[godot_api]
+impl WhaliumGlove {
+    /// Emitted when [param body] joins the cargo.
+    #[signal]
+    pub(crate) fn picked_up(body: Gd<RigidBody3D>);
+
+    /// Emitted when [param body] leaves the cargo.
+    #[signal]
+    pub(crate) fn dropped(body: Gd<RigidBody3D>);
+
+    /// Emitted when a push or a pull ends.
+    #[signal]
+    pub(crate) fn deactivated();
+
+    /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
+    /// configuration warnings.
+    #[func]
+    fn get_setup_warnings(&self) -> PackedStringArray {
+        setup_warnings::glove(self)
+    }
+}

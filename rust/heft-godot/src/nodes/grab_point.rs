@@ -1,0 +1,48 @@
+use godot::classes::{IMarker3D, Marker3D};
+use godot::prelude::*;
+
+use crate::setting::{Owner, Setting};
+use crate::setup_warnings;
+
+/// A place to hold a grabbable by.
+///
+/// Make it a direct child of the grabbable. The body eases into the hand until this node and the
+/// [HeftHand] have the same position and orientation.
+#[derive(GodotClass)]
+#[class(tool, base = Marker3D)]
+pub struct HeftGrabPoint {
+    /// While off, hands ignore this point.
+    #[export]
+    pub(crate) enabled: Setting<bool>,
+    /// Which hand may use it: 0 is either, 1 is left and 2 is right.
+    #[export(enum = (Either = 0, Left = 1, Right = 2))]
+    pub(crate) hand: Setting<i32>,
+
+    base: Base<Marker3D>,
+}
+
+#[godot_api]
+impl IMarker3D for HeftGrabPoint {
+    fn init(base: Base<Marker3D>) -> Self {
+        let of = Owner::new(&base);
+        Self {
+            enabled: of.flag("enabled", true),
+            hand: of.integer("hand", 0, 0..=2),
+            base,
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.get_setup_warnings()
+    }
+}
+
+#[godot_api]
+impl HeftGrabPoint {
+    /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
+    /// configuration warnings.
+    #[func]
+    fn get_setup_warnings(&self) -> PackedStringArray {
+        setup_warnings::grab_point(self)
+    }
+}

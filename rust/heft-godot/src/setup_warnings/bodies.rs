@@ -1,0 +1,88 @@
+//! Checks that physics bodies share.
+
+use godot::classes::{AnimatableBody3D, CollisionObject3D, RigidBody3D, StaticBody3D};
+use godot::prelude::*;
+
+use super::Warnings;
+use super::scene::is;
+use crate::nodes::*;
+
+const SCALE_TOLERANCE: f32 = 0.01;
+
+impl Warnings {
+    pub(super) fn of_grabbable(body: &Gd<RigidBody3D>, grab_points_only: bool) -> Self {
+        let mut warnings = Self::default();
+        warnings.check_body(body);
+        warnings.add_if(
+            body.get_collision_layer() == 0,
+            "Collision Layer is empty, so no hand finds it. Turn on a layer that the hand's \
+             Collision Mask has.",
+        );
+        warnings.add_if(
+            grab_points_only && !has_grab_point(body),
+            "Grab Points Only is on, but it has no grab point. Add a HeftGrabPoint child, or turn \
+             Grab Points Only off.",
+        );
+        warnings
+    }
+
+    pub(super) fn check_body(&mut self, body: &Gd<RigidBody3D>) {
+        self.add_if(
+            !has_shape(body),
+            "It has no shape, so nothing can touch it. Add a CollisionShape3D child that has a \
+             Shape and is not disabled.",
+        );
+        self.add_if(
+            is_scaled(body),
+            "It is scaled, and physics engines may drop a body's scale. Set its scale and that of \
+             its parents to 1, and resize its shapes and meshes instead.",
+        );
+    }
+}
+
+pub fn has_shape(body: &Gd<RigidBody3D>) -> bool {
+    let owners = body.get_shape_owners();
+    owners.as_slice().iter().any(|&owner| {
+        let owner = owner as u32;
+        !body.is_shape_owner_disabled(owner) && body.shape_owner_get_shape_count(owner) > 0
+    })
+}
+
+pub fn is_grabbable(node: &Gd<Node>) -> bool {
+    is::<VelocityGrabbable>(node)
+        || is::<VelocityHinge>(node)
+        || is::<VelocitySlider>(node)
+        || is::<SpringSword>(node)
+        || is::<WhaliumPearl>(node)
+}
+
+pub fn as_grabbable(node: &Gd<Node>) -> Option<Gd<CollisionObject3D>> {
+    node.clone().try_cast().ok().filter(|_| is_grabbable(node))
+}
+
+pub fn as_presser(node: &Gd<Node>) -> Option<Gd<CollisionObject3D>> {
+    let can_move = !is::<StaticBody3D>(node) || is::<AnimatableBody3D>(node);
+    node.clone().try_cast().ok().filter(|_| can_move)
+}
+
+/// The body that `node` gives to gloves and pearls, if it is a component.
+pub fn of_component(node: &Gd<Node>) -> Option<Gd<RigidBody3D>> {
+    let parent = node.get_parent().filter(|_| is::<WhaliumComponent>(node))?;
+    parent.try_cast().ok()
+}
+
+fn has_grab_point(body: &Gd<RigidBody3D>) -> bool {
+    let children = body.get_children();
+    children
+        .iter_shared()
+        .any(|child| is::<HeftGrabPoint>(&child))
+}
+
+fn is_scaled(body: &Gd<RigidBody3D>) -> bool {
+    let pose = if body.is_inside_tree() {
+        body.get_global_transform()
+    } else {
+        body.get_transform()
+    };
+    (pose.basis.get_scale() - Vector3::ONE).length() > SCALE_TOLERANCE
+}
