@@ -1,0 +1,19 @@
+//! The one sweep: shapes, the paths they take in a tick, and where they meet.
+
+mod collider;
+mod convex;
+mod manifold;
+mod mesh;
+mod pairs;
+mod path;
+mod room;
+mod sweep;
+
+pub use collider::{Collider, Shape};
+pub use convex::Gap;
+pub(crate) use manifold::Manifold;
+pub use mesh::Mesh;
+pub use path::Path;
+pub use room::find_room;
+pub use sweep::{Hit, SKIN, first_touch, nearest, sweep};
+pub(crate) use sweep::{each_close_pair, sweep_pair};

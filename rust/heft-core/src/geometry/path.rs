@@ -1,0 +1,53 @@
+use glam::Vec3;
+
+use crate::math::{Pose, Velocity};
+
+/// A body's motion over one tick, as a function of the fraction of that tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Path {
+    pub start: Pose,
+    /// The local point that goes straight.
+    pub center: Vec3,
+    /// The whole shift and turn.
+    pub step: Velocity,
+}
+
+impl Path {
+    pub fn still(pose: Pose) -> Self {
+        Self::shift(pose, Vec3::ZERO)
+    }
+
+    pub fn shift(start: Pose, by: Vec3) -> Self {
+        Self {
+            start,
+            center: Vec3::ZERO,
+            step: Velocity::new(by, Vec3::ZERO),
+        }
+    }
+
+    pub fn between(start: Pose, end: Pose, center: Vec3) -> Self {
+        Self {
+            start,
+            center,
+            step: Velocity::between(&start, &end, center, 1.0),
+        }
+    }
+
+    pub fn at(&self, fraction: f32) -> Pose {
+        if self.step.angular == Vec3::ZERO {
+            return self.start.append_translation(self.step.linear * fraction);
+        }
+        self.step.advance(&self.start, self.center, fraction)
+    }
+
+    pub(super) fn angle(&self) -> f32 {
+        self.step.angular.length()
+    }
+
+    pub(super) fn displaced(&self, by: Vec3) -> Self {
+        Self {
+            start: self.start.append_translation(by),
+            ..*self
+        }
+    }
+}

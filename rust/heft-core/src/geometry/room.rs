@@ -1,0 +1,65 @@
+//! Finds somewhere free for a body that a teleport would leave in a wall.
+
+use glam::Vec3;
+
+use super::collider::Collider;
+use super::path::Path;
+use super::sweep::{SKIN, nearest, sweep};
+use crate::math::Pose;
+
+const STEPS_TO_PLAYER: usize = 8;
+const RINGS: usize = 6;
+
+/// The pose nearest to `wanted` at which `body` is clear of the obstacles, and in sight of
+/// `player` if there is one. `None` if there is no room within `range`.
+pub fn find_room<'a>(
+    body: &Collider,
+    wanted: &Pose,
+    player: Option<Vec3>,
+    range: f32,
+    obstacles: impl Iterator<Item = (&'a Collider, Pose)> + Clone,
+) -> Option<Pose> {
+    let Some(bounds) = body.bounds() else {
+        return Some(*wanted);
+    };
+    let middle = wanted.transform_point(bounds.center());
+    let free_share = |mover: &Collider, path: Path| {
+        (obstacles.clone())
+            .filter_map(|(other, pose)| sweep(mover, &path, other, &Path::still(pose)))
+            .fold(1.0, |share: f32, hit| share.min(hit.fraction))
+    };
+    let mut eye = Collider::default();
+    eye.add_hull([Vec3::ZERO], 0.0);
+    // Sight also rules out the hollow inside of a mesh, where nothing overlaps.
+    let in_sight = |point: Vec3, from: Vec3| {
+        free_share(
+            &eye,
+            Path::shift(Pose::from_translation(from), point - from),
+        ) == 1.0
+    };
+    let is_clear = |shift: &Vec3| {
+        let pose = wanted.append_translation(*shift);
+        obstacles
+            .clone()
+            .all(|(other, at)| nearest(body, &pose, other, &at, -SKIN / 2.0).is_none())
+    };
+
+    let to_player = player.map_or(Vec3::ZERO, |player| player - middle);
+    let inward = (0..=STEPS_TO_PLAYER).map(|step| to_player * step as f32 / STEPS_TO_PLAYER as f32);
+    let directions = [
+        Vec3::Y,
+        Vec3::X,
+        Vec3::NEG_X,
+        Vec3::Z,
+        Vec3::NEG_Z,
+        Vec3::NEG_Y,
+    ];
+    let around = (1..=RINGS).flat_map(|ring| {
+        directions
+            .map(|direction| to_player + direction * range * (ring as f32 / RINGS as f32).powi(2))
+    });
+    let shift = (inward.chain(around).filter(is_clear))
+        .find(|shift| player.is_none_or(|player| in_sight(middle + shift, player)))?;
+    let back = Path::shift(wanted.append_translation(shift), -shift);
+    Some(back.at(free_share(body, back)))
+}

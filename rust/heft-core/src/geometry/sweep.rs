@@ -1,0 +1,125 @@
+//! Queries between two colliders. The first one's meshes take no part.
+
+use super::collider::Collider;
+use super::convex::{Convex, Gap, gap, time_of_impact};
+use super::pairs::each_candidate;
+use super::path::Path;
+use crate::math::Pose;
+
+/// The gap kept between things. Godot Physics makes contacts only after penetration, and then
+/// pushes a thin blade out of whichever side is nearer.
+pub const SKIN: f32 = 0.002;
+/// Within this, [`first_touch`] calls two things touching.
+const TOUCH: f32 = 0.0003;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    /// Of the two paths.
+    pub fraction: f32,
+    pub gap: Gap,
+}
+
+/// Two pieces where they meet.
+#[derive(Clone, Copy)]
+pub(crate) struct Meeting<'a> {
+    pub(super) pieces: [Convex<'a>; 2],
+    pub poses: [Pose; 2],
+    pub gap: Gap,
+    pub fraction: f32,
+}
+
+impl<'a> Meeting<'a> {
+    /// `None` at the open back of a one-sided triangle.
+    fn at(a: Convex<'a>, b: Convex<'a>, poses: [Pose; 2], fraction: f32) -> Option<Self> {
+        let gap = gap(&a, &poses[0], &b, &poses[1]);
+        let solid = b.is_solid_towards(&poses[1], gap.normal);
+        solid.then_some(Self {
+            pieces: [a, b],
+            poses,
+            gap,
+            fraction,
+        })
+    }
+
+    fn hit(self) -> Hit {
+        Hit {
+            fraction: self.fraction,
+            gap: self.gap,
+        }
+    }
+}
+
+/// How far the two paths can go. Things stop half a [`SKIN`] apart. Things that start closer,
+/// or overlapping, may slide and part, but go no more than half a skin deeper.
+pub fn sweep(a: &Collider, path_a: &Path, b: &Collider, path_b: &Path) -> Option<Hit> {
+    sweep_pair(a, path_a, b, path_b).map(Meeting::hit)
+}
+
+/// When the two first touch, which is at once if they start so.
+pub fn first_touch(a: &Collider, path_a: &Path, b: &Collider, path_b: &Path) -> Option<Hit> {
+    earliest((a, path_a), (b, path_b), TOUCH, |_, _| *path_a).map(Meeting::hit)
+}
+
+/// Where two still colliders are nearest or overlap most, if that is closer than `within`.
+pub fn nearest(
+    a: &Collider,
+    pose_a: &Pose,
+    b: &Collider,
+    pose_b: &Pose,
+    within: f32,
+) -> Option<Gap> {
+    let mut best: Option<Gap> = None;
+    each_close_pair((a, pose_a), (b, pose_b), within, |meeting| {
+        if best.is_none_or(|best| meeting.gap.distance < best.distance) {
+            best = Some(meeting.gap);
+        }
+    });
+    best
+}
+
+pub(crate) fn each_close_pair<'a>(
+    (a, pose_a): (&'a Collider, &Pose),
+    (b, pose_b): (&'a Collider, &Pose),
+    within: f32,
+    mut visit: impl FnMut(Meeting<'a>),
+) {
+    let paths = [Path::still(*pose_a), Path::still(*pose_b)];
+    each_candidate((a, &paths[0]), (b, &paths[1]), within.max(0.0), |a, b| {
+        Meeting::at(a, b, [*pose_a, *pose_b], 0.0)
+            .filter(|meeting| meeting.gap.distance < within)
+            .map(&mut visit);
+    });
+}
+
+pub(crate) fn sweep_pair<'a>(
+    a: &'a Collider,
+    path_a: &Path,
+    b: &'a Collider,
+    path_b: &Path,
+) -> Option<Meeting<'a>> {
+    // Sweeping a copy that is moved out to a full skin is what "no deeper than now" means.
+    earliest((a, path_a), (b, path_b), SKIN / 2.0, |a, b| {
+        let start = gap(a, &path_a.start, b, &path_b.start);
+        path_a.displaced(start.normal * (SKIN - start.distance).max(0.0))
+    })
+}
+
+fn earliest<'a>(
+    a: (&'a Collider, &Path),
+    b: (&'a Collider, &Path),
+    clearance: f32,
+    path_for: impl Fn(&Convex, &Convex) -> Path,
+) -> Option<Meeting<'a>> {
+    let mut first: Option<Meeting> = None;
+    each_candidate(a, b, clearance, |piece_a, piece_b| {
+        let limit = first.map_or(1.0, |first| first.fraction);
+        if limit == 0.0 {
+            return;
+        }
+        let path = path_for(&piece_a, &piece_b);
+        first = time_of_impact((&piece_a, &path), (&piece_b, b.1), clearance, limit)
+            .and_then(|at| Meeting::at(piece_a, piece_b, [path.at(at), b.1.at(at)], at))
+            .or(first);
+    });
+    first
+}

@@ -1,0 +1,10 @@
+//! The one hand model: where a tracked thing is on each tick, and how it is moving.
+
+mod clock;
+mod model;
+mod throw;
+mod track;
+
+pub use clock::Clock;
+pub use model::{HandModel, Jump, Motion, Reading};
+pub use track::{Limits, Track};

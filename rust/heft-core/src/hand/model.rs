@@ -1,0 +1,228 @@
+//! A hand as two tracks: the rig that carries it, and its own motion within that rig.
+
+use glam::Vec3;
+
+use super::clock::Clock;
+use super::track::{Limits, Track};
+use crate::math::{Pose, Velocity};
+
+/// A jump longer than any arm is the player being moved, even with no rig to say so.
+const ARM_SPAN: f32 = 2.0;
+/// A throw often leaves the cameras' view just before it is let go.
+const THROW_MEMORY_SECONDS: f64 = 0.15;
+
+/// What the engine says about a hand right now.
+#[derive(Clone, Copy, Debug)]
+pub struct Reading {
+    /// Global.
+    pub rig: Pose,
+    /// In the rig's space.
+    pub local: Pose,
+    /// For a hand on a tracker, the runtime's velocity in the rig's space, zero if it has none.
+    pub tracker_velocity: Option<Velocity>,
+    pub tracked: bool,
+    pub world_scale: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Jump {
+    /// Tracking came back somewhere else. What is held goes along, but not through walls.
+    Tracking,
+    /// The player was moved or turned at once, and everything goes along.
+    Teleport,
+}
+
+/// A hand's global motion over one tick. A jump is not part of it: it came before `start`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Motion {
+    pub start: Pose,
+    pub end: Pose,
+    pub rig_start: Pose,
+    pub rig_end: Pose,
+    pub jump: Option<Jump>,
+}
+
+impl Motion {
+    /// The velocity that the rig alone gives a global point.
+    pub fn rig_velocity(&self, point: Vec3, dt: f32) -> Velocity {
+        Velocity::between(
+            &self.rig_start,
+            &self.rig_end,
+            self.rig_start.inverse_transform_point(point),
+            dt,
+        )
+    }
+}
+
+#[derive(Clone)]
+pub struct HandModel {
+    rig: Track,
+    local: Track,
+    world_scale: f32,
+    /// When tracking was lost, and the hand's own velocity then.
+    lost: Option<(f64, Velocity)>,
+    announced: bool,
+    motion: Motion,
+}
+
+impl HandModel {
+    pub fn new(reading: &Reading, clock: &Clock) -> Self {
+        let (rig, pose) = (reading.rig, reading.rig * reading.local);
+        Self {
+            rig: Track::new(rig, clock),
+            local: Track::new(reading.local, clock),
+            world_scale: reading.world_scale,
+            lost: None,
+            announced: false,
+            motion: Motion {
+                start: pose,
+                end: pose,
+                rig_start: rig,
+                rig_end: rig,
+                jump: None,
+            },
+        }
+    }
+
+    /// Call on every tick, and on every frame that has none. A tick also advances [`Self::motion`].
+    pub fn observe(&mut self, reading: &Reading, clock: &Clock) {
+        if self.announced {
+            self.rig
+                .jump_to(self.rig.before_step_to(reading.rig, clock));
+            self.local
+                .jump_to(self.local.before_step_to(reading.local, clock));
+        }
+        let mut local = reading.local;
+        let mut tracker_velocity = reading.tracker_velocity;
+        if !reading.tracked {
+            self.lost = self
+                .lost
+                .or_else(|| Some((clock.frame_time, self.local.velocity())));
+            (local, tracker_velocity) = (self.local.latest(), Some(Velocity::ZERO));
+        } else if self.lost.take().is_some() || reading.world_scale != self.world_scale {
+            self.local.jump_to(local);
+        }
+        self.world_scale = reading.world_scale;
+
+        self.rig.observe(reading.rig, self.rig_limits(), clock);
+        match tracker_velocity {
+            Some(velocity) => {
+                self.local
+                    .observe_tracker(local, velocity, self.hand_limits(), clock)
+            }
+            None => self.local.observe(local, self.hand_limits(), clock),
+        }
+        if clock.ticks_in_frame > 0 {
+            self.advance(clock);
+        }
+    }
+
+    pub fn end_frame(&mut self, clock: &Clock) {
+        self.rig.end_frame(clock);
+        self.local.end_frame(clock);
+    }
+
+    /// Takes the next move as a teleport, however short.
+    pub fn announce_teleport(&mut self) {
+        self.announced = true;
+    }
+
+    /// Believes the reading at once, because something has just been put in the hand there.
+    pub fn trust(&mut self, reading: &Reading, clock: &Clock) {
+        if self.local.is_in_doubt()
+            || !self
+                .local
+                .could_reach(&reading.local, self.hand_limits(), clock)
+        {
+            self.local.jump_to(reading.local);
+        }
+    }
+
+    /// Over the latest tick.
+    pub fn motion(&self) -> &Motion {
+        &self.motion
+    }
+
+    pub fn is_tracked(&self) -> bool {
+        self.lost.is_none()
+    }
+
+    /// Whether the engine's pose for the hand is not to be believed just now.
+    pub fn is_in_doubt(&self) -> bool {
+        self.lost.is_some() || self.local.is_in_doubt()
+    }
+
+    /// The newest believed global pose.
+    pub fn latest(&self) -> Pose {
+        self.rig.latest() * self.local.latest()
+    }
+
+    /// The global velocity at [`Self::latest`], rig included, as a throw should have it.
+    pub fn velocity(&self, clock: &Clock) -> Velocity {
+        let own = match self.lost {
+            Some((since, velocity)) if clock.frame_time - since < THROW_MEMORY_SECONDS => velocity,
+            Some(_) => Velocity::ZERO,
+            None => self.local.velocity(),
+        };
+        let rig = self.rig.latest();
+        let carried = self
+            .rig
+            .velocity()
+            .shifted(rig.transform_vector(self.local.latest().translation));
+        (carried + own.rotated(rig.rotation)) * clock.time_scale.max(1e-3).recip()
+    }
+
+    /// Where the hand is in its rig for drawing: as read, unless that is a glitch or a jump that
+    /// no tick has acted on yet.
+    pub fn drawn_local(&self, reading: &Reading, clock: &Clock) -> Pose {
+        if self.local.has_pending_jump() {
+            self.motion.rig_end.inv_mul(&self.motion.end)
+        } else if self.is_in_doubt()
+            || !self
+                .local
+                .could_reach(&reading.local, self.hand_limits(), clock)
+        {
+            self.local.latest()
+        } else {
+            reading.local
+        }
+    }
+
+    /// Whether the rig has been teleported since the last tick.
+    pub fn is_mid_teleport(&self, reading: &Reading, clock: &Clock) -> bool {
+        self.announced
+            || self.rig.has_pending_jump()
+            || !self.rig.could_reach(&reading.rig, self.rig_limits(), clock)
+    }
+
+    /// The game seconds by which the hand's own motion is ahead of the last tick.
+    pub fn lead(&self, clock: &Clock) -> f32 {
+        self.local.lead(clock) * clock.time_scale
+    }
+
+    fn hand_limits(&self) -> Limits {
+        Limits::HAND.scaled(self.world_scale)
+    }
+
+    /// Walking speed is the game's to choose, so a small world does not lower it.
+    fn rig_limits(&self) -> Limits {
+        Limits::RIG.scaled(self.world_scale.max(1.0))
+    }
+
+    fn advance(&mut self, clock: &Clock) {
+        let (rig_jump, own_jump) = (self.rig.advance(clock), self.local.advance(clock));
+        let far = own_jump.is_some_and(|distance| distance > ARM_SPAN * self.world_scale);
+        self.announced = false;
+        self.motion = Motion {
+            start: self.rig.start * self.local.start,
+            end: self.rig.end * self.local.end,
+            rig_start: self.rig.start,
+            rig_end: self.rig.end,
+            jump: if rig_jump.is_some() || far {
+                Some(Jump::Teleport)
+            } else {
+                own_jump.map(|_| Jump::Tracking)
+            },
+        };
+    }
+}

@@ -1,0 +1,297 @@
+//! The recent poses of one thing, with its jumps taken out.
+
+use glam::Vec3;
+
+use super::clock::Clock;
+use super::throw::{self, WINDOW};
+use crate::math::{Pose, Velocity, blend, turn_between};
+
+/// No step is let off as motion beyond these, however slow the frame.
+const LONGEST_STEP_SECONDS: f32 = 0.025;
+/// A runtime's velocity explains this much time, so that a late frame is not taken for a jump.
+const EXPLAINED_SECONDS: f32 = 0.1;
+const UNEXPLAINED_DISTANCE: f32 = 0.05;
+
+/// The most that a real thing's velocity changes from one sample to the next.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub speed: f32,
+    pub spin: f32,
+    /// Whether to wait one sample before believing a jump.
+    pub doubts: bool,
+}
+
+impl Limits {
+    /// Above the fastest pitcher's hand.
+    pub const HAND: Self = Self {
+        speed: 32.0,
+        spin: 90.0,
+        doubts: true,
+    };
+    /// Above a sprint begun at once, and a smooth turn.
+    pub const RIG: Self = Self {
+        speed: 15.0,
+        spin: 8.0,
+        doubts: false,
+    };
+
+    pub fn scaled(self, world_scale: f32) -> Self {
+        Self {
+            speed: self.speed * world_scale,
+            ..self
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Sample {
+    time: f64,
+    pose: Pose,
+    velocity: Velocity,
+}
+
+/// A step that was too sudden to be motion.
+#[derive(Clone, Copy)]
+struct Leap {
+    pose: Pose,
+    velocity: Velocity,
+    believed: bool,
+}
+
+#[derive(Clone)]
+pub struct Track {
+    /// Newest first.
+    samples: [Sample; WINDOW],
+    count: usize,
+    leap: Option<Leap>,
+    /// Whether it moves once a drawn frame, as trackers do, and not once a tick.
+    per_frame: bool,
+    last_seen: Pose,
+    was_moving: bool,
+    reports_velocity: bool,
+    jumped: f32,
+    /// Where it is as the latest tick starts and ends. A jump moves both.
+    pub start: Pose,
+    pub end: Pose,
+}
+
+impl Track {
+    pub fn new(pose: Pose, clock: &Clock) -> Self {
+        Self {
+            samples: [Sample {
+                time: clock.tick_time,
+                pose,
+                velocity: Velocity::ZERO,
+            }; WINDOW],
+            count: 1,
+            leap: None,
+            per_frame: false,
+            last_seen: pose,
+            was_moving: false,
+            reports_velocity: false,
+            jumped: -1.0,
+            start: pose,
+            end: pose,
+        }
+    }
+
+    /// Call on every tick, and on every frame that has none. It finds out by itself whether the
+    /// thing moves with frames or with ticks.
+    pub fn observe(&mut self, pose: Pose, limits: Limits, clock: &Clock) {
+        let noise = 1e-6 * (10.0 + pose.translation.length());
+        let moving = !pose
+            .translation
+            .abs_diff_eq(self.last_seen.translation, noise)
+            || !pose.rotation.abs_diff_eq(self.last_seen.rotation, 1e-5);
+        if clock.ticks_in_frame != 1 && (moving || self.was_moving) {
+            self.per_frame = moving == (clock.ticks_in_frame == 0);
+        }
+        (self.last_seen, self.was_moving) = (pose, moving);
+        self.record(pose, None, limits, clock);
+    }
+
+    /// As [`Track::observe`], for a tracker that is known to move with frames.
+    pub(super) fn observe_tracker(
+        &mut self,
+        pose: Pose,
+        velocity: Velocity,
+        limits: Limits,
+        clock: &Clock,
+    ) {
+        self.per_frame = true;
+        self.reports_velocity |= velocity.linear != Vec3::ZERO;
+        let reported = (self.reports_velocity && velocity.is_finite()).then_some(velocity);
+        self.record(pose, reported, limits, clock);
+    }
+
+    /// Call once a tick, after observing. Returns how far it jumped since the last tick, if it did.
+    pub fn advance(&mut self, clock: &Clock) -> Option<f32> {
+        (self.start, self.end) = (self.end, self.pose_at(clock.tick_time));
+        let jumped = std::mem::replace(&mut self.jumped, -1.0);
+        (jumped >= 0.0).then_some(jumped)
+    }
+
+    /// Call once the frame's true time is known.
+    pub fn end_frame(&mut self, clock: &Clock) {
+        if self.per_frame && clock.frame_time > self.samples[1].time {
+            self.samples[0].time = clock.frame_time;
+        }
+    }
+
+    /// Takes `pose` as where it now is, having got there without moving.
+    pub fn jump_to(&mut self, pose: Pose) {
+        self.rebase(self.samples[0].pose, pose);
+        (self.leap, self.last_seen) = (None, pose);
+    }
+
+    /// Where it would have been one sample ago, had it come to `pose` at its present velocity.
+    pub(super) fn before_step_to(&self, pose: Pose, clock: &Clock) -> Pose {
+        let seconds = if self.per_frame {
+            clock.frame_seconds
+        } else {
+            clock.tick_seconds
+        };
+        self.samples[0]
+            .velocity
+            .advance(&pose, Vec3::ZERO, -seconds)
+    }
+
+    pub(super) fn latest(&self) -> Pose {
+        self.samples[0].pose
+    }
+
+    /// Whether the latest pose read is being held back as a possible glitch.
+    pub(super) fn is_in_doubt(&self) -> bool {
+        self.leap.is_some_and(|leap| !leap.believed)
+    }
+
+    /// The real seconds by which its latest sample is later than the last tick.
+    pub(super) fn lead(&self, clock: &Clock) -> f32 {
+        (self.samples[0].time - clock.tick_time).max(0.0) as f32
+    }
+
+    pub(super) fn has_pending_jump(&self) -> bool {
+        self.jumped >= 0.0
+    }
+
+    /// Whether getting to `pose` by the next sample would be motion, and not a jump.
+    pub(super) fn could_reach(&self, pose: &Pose, limits: Limits, clock: &Clock) -> bool {
+        let seconds = clock.frame_seconds.max(clock.tick_seconds);
+        let velocity = Velocity::between(&self.latest(), pose, Vec3::ZERO, seconds);
+        [Velocity::ZERO, self.samples[0].velocity]
+            .iter()
+            .any(|last| follows(last, &velocity, limits, seconds))
+    }
+
+    /// Its velocity now, in units a real second, with noise and glitches taken out.
+    pub fn velocity(&self) -> Velocity {
+        let newest = self.samples[0].time;
+        let history = self
+            .samples
+            .map(|sample| ((sample.time - newest) as f32, sample.velocity));
+        throw::estimate(&history[..self.count])
+    }
+
+    fn record(&mut self, pose: Pose, reported: Option<Velocity>, limits: Limits, clock: &Clock) {
+        let (time, usual) = match (self.per_frame, clock.ticks_in_frame) {
+            (true, 0 | 1) => (clock.frame_time, clock.frame_seconds),
+            (false, 1..) => (clock.tick_time, clock.tick_seconds),
+            _ => return,
+        };
+        // After a change of cadence the two time lines do not join up.
+        let slip = time - self.samples[0].time - f64::from(usual);
+        self.samples
+            .iter_mut()
+            .for_each(|sample| sample.time += slip);
+
+        let last = self.samples[0];
+        let step = Velocity::between(&last.pose, &pose, Vec3::ZERO, usual);
+        let unexplained = reported.is_some_and(|reported| {
+            let speed = reported.linear.length().max(last.velocity.linear.length());
+            let allowance = UNEXPLAINED_DISTANCE * limits.speed / Limits::HAND.speed;
+            step.linear.length() * usual > speed * EXPLAINED_SECONDS.max(2.0 * usual) + allowance
+        });
+        let smooth = [Velocity::ZERO, last.velocity]
+            .iter()
+            .any(|last| follows(last, &step, limits, usual));
+        let leap = self.leap.take();
+        let from_leap = leap.map(|leap| Velocity::between(&leap.pose, &pose, Vec3::ZERO, usual));
+        let keeps_going = leap
+            .zip(from_leap)
+            .is_some_and(|(leap, step)| follows(&leap.velocity, &step, limits, usual));
+
+        let sample = if smooth && !unexplained {
+            Sample {
+                time,
+                pose,
+                velocity: reported.unwrap_or(step),
+            }
+        } else if let Some(velocity) = from_leap.filter(|_| keeps_going && !smooth) {
+            Sample {
+                time,
+                pose,
+                velocity,
+            }
+        } else {
+            let expected = last.velocity.advance(&last.pose, Vec3::ZERO, usual);
+            let believed = !limits.doubts || leap.is_some();
+            self.leap = Some(Leap {
+                pose,
+                velocity: step,
+                believed,
+            });
+            if believed {
+                self.rebase(expected, pose);
+            }
+            Sample {
+                time,
+                pose: if believed { pose } else { expected },
+                velocity: self.samples[0].velocity,
+            }
+        };
+        self.samples.rotate_right(1);
+        self.samples[0] = sample;
+        self.count = WINDOW.min(self.count + 1);
+    }
+
+    /// Moves the whole history as `from` moves to `to`, so that the motion carries on there.
+    fn rebase(&mut self, from: Pose, to: Pose) {
+        let moved = |pose: &Pose| {
+            let pose = to * from.inv_mul(pose);
+            Pose::from_parts(pose.translation, pose.rotation.normalize())
+        };
+        let turn = glam::Quat::from_scaled_axis(turn_between(from.rotation, to.rotation));
+        for sample in &mut self.samples {
+            (sample.pose, sample.velocity) = (moved(&sample.pose), sample.velocity.rotated(turn));
+        }
+        (self.start, self.end) = (moved(&self.start), moved(&self.end));
+        self.jumped = self.jumped.max(from.translation.distance(to.translation));
+    }
+
+    fn pose_at(&self, time: f64) -> Pose {
+        let samples = &self.samples[..self.count];
+        if time >= samples[0].time - 1e-6 {
+            return samples[0].pose;
+        }
+        let Some([later, earlier]) = samples
+            .array_windows()
+            .find(|[_, earlier]| earlier.time <= time)
+        else {
+            return samples[self.count - 1].pose;
+        };
+        blend(
+            &earlier.pose,
+            &later.pose,
+            ((time - earlier.time) / (later.time - earlier.time)) as f32,
+        )
+    }
+}
+
+/// Whether a real thing could go from one velocity to the next between two samples.
+fn follows(last: &Velocity, next: &Velocity, limits: Limits, seconds: f32) -> bool {
+    let share = (LONGEST_STEP_SECONDS / seconds).min(1.0);
+    // In a slow frame the limit is on distance, but a body at speed covers more than that.
+    let allowance = |limit: f32, last: Vec3| limit * share + last.length() * (1.0 - share);
+    last.linear.distance(next.linear) < allowance(limits.speed, last.linear)
+        && last.angular.distance(next.angular) < allowance(limits.spin, last.angular)
+}

@@ -1,0 +1,9 @@
+//! Heft's mechanics, with no engine in them. Each is settings, state and a step from plain
+//! inputs to velocities and events. Units are SI and radians.
+
+#![forbid(unsafe_code)]
+
+pub mod dynamics;
+pub mod geometry;
+pub mod hand;
+pub mod math;
