@@ -1,6 +1,9 @@
 extends Node
 ## Shows the viewport in an OpenXR headset, and keeps the tick rate at its refresh rate.
 
+## For a runtime that does not tell its refresh rate.
+const USUAL_RATE := 90
+
 var _openxr: OpenXRInterface
 
 
@@ -22,15 +25,8 @@ func start(match_refresh_rate: bool) -> bool:
 
 
 func _read_refresh_rate() -> void:
-	var rate := _openxr.display_refresh_rate
-	if rate <= 0.0:
-		# The refresh rate is an optional extension, but every runtime predicts its frames.
-		var api := OpenXRAPIExtension.new()
-		var nanoseconds := api.get_next_frame_time() - api.get_predicted_display_time()
-		rate = 1e9 / nanoseconds if nanoseconds > 0 else 0.0
-	_set_tick_rate(rate)
+	_set_tick_rate(_openxr.display_refresh_rate)
 
 
 func _set_tick_rate(rate: float) -> void:
-	if rate >= 1.0:
-		Engine.physics_ticks_per_second = roundi(rate)
+	Engine.physics_ticks_per_second = roundi(rate) if rate >= 1.0 else USUAL_RATE
