@@ -8,3 +8,4 @@ pub mod field;
 pub mod geometry;
 pub mod hand;
 pub mod math;
+pub mod paddling;

@@ -1,0 +1,16 @@
+//! Water, a board that floats on it, and blades that push against it.
+
+mod blade;
+mod board;
+mod buoyancy;
+mod contact;
+mod hull;
+mod ride;
+mod water;
+
+pub use blade::{Blade, BladeEvents, BladeMotion, BladeSettings, sample_points};
+pub use board::{Board, BoardBody, BoardSettings, Order};
+pub use contact::{Contacts, Obstacle, SurfaceHit, paddle_collider};
+pub use hull::Hull;
+pub use ride::Ride;
+pub use water::{Pool, Surface, nearest_pool};
