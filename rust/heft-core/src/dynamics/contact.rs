@@ -53,12 +53,18 @@ impl Contact {
         }
     }
 
-    /// The impulse that would stop the closing if neither body were held.
-    pub fn stopping_impulse(&self, pair: &Pair, bodies: &[Body]) -> f32 {
+    /// The impulse that would stop the closing if neither body were held. It acts in the middle
+    /// of the patch: at one corner of a blade's edge, it would mostly roll the blade.
+    pub fn stopping_impulse(&self, all: &[Self], pair: &Pair, bodies: &[Body]) -> f32 {
+        let patch = all
+            .iter()
+            .filter(|other| other.pair == self.pair && other.gap.normal == self.gap.normal);
+        let offsets = patch.clone().map(|other| other.gap.point - self.gap.point);
+        let to_middle = offsets.sum::<Vec3>() / patch.count().max(1) as f32;
         let give = |side: usize| {
             bodies[pair.bodies[side]]
                 .own_mobility()
-                .give(self.arms[side], self.gap.normal)
+                .give(self.arms[side] + to_middle, self.gap.normal)
         };
         let give: f32 = (0..2).filter(|side| pair.yields[*side]).map(give).sum();
         self.closing_speed.max(0.0) / give.max(1e-9)

@@ -214,7 +214,7 @@ impl Scene {
                 // Linear about the poses at the hit, where the answer will be.
                 let mut contact = Contact::new(pair, [a, b], &meeting.poses, gap);
                 contact.least_speed =
-                    (SKIN - gap.distance) / dt - contact.closing_speed * meeting.fraction;
+                    (meeting.room - gap.distance) / dt - contact.closing_speed * meeting.fraction;
                 self.contacts.push(contact);
             });
             if !self.is_allowed(pair, filter) {
@@ -313,7 +313,7 @@ impl Scene {
                     point: hardest.gap.point,
                     normal: hardest.gap.normal,
                     speed,
-                    impulse: hardest.stopping_impulse(pair, &self.bodies)
+                    impulse: hardest.stopping_impulse(&self.contacts, pair, &self.bodies)
                         * (1.0 + pair.material.bounce),
                     resting: self.contacts[..self.resting_count]
                         .iter()

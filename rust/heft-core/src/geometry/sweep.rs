@@ -11,6 +11,8 @@ use crate::math::Pose;
 pub const SKIN: f32 = 0.002;
 /// Within this, [`first_touch`] calls two things touching.
 const TOUCH: f32 = 0.0003;
+/// The narrowest gap from which Parry's sweep can tell closing from sliding.
+const LEAST_ROOM: f32 = 0.0006;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
@@ -26,6 +28,8 @@ pub(crate) struct Meeting<'a> {
     pub poses: [Pose; 2],
     pub gap: Gap,
     pub fraction: f32,
+    /// The gap that they should keep: a skin, or less if they set out with less.
+    pub room: f32,
 }
 
 impl<'a> Meeting<'a> {
@@ -38,6 +42,7 @@ impl<'a> Meeting<'a> {
             poses,
             gap,
             fraction,
+            room: SKIN,
         })
     }
 
@@ -50,14 +55,17 @@ impl<'a> Meeting<'a> {
 }
 
 /// How far the two paths can go. Things stop half a [`SKIN`] apart. Things that start closer,
-/// or overlapping, may slide and part, but go no more than half a skin deeper.
+/// or overlapping, may slide and part, but lose only half of their gap, or 0.3 mm.
 pub fn sweep(a: &Collider, path_a: &Path, b: &Collider, path_b: &Path) -> Option<Hit> {
     sweep_pair(a, path_a, b, path_b).map(Meeting::hit)
 }
 
 /// When the two first touch, which is at once if they start so.
 pub fn first_touch(a: &Collider, path_a: &Path, b: &Collider, path_b: &Path) -> Option<Hit> {
-    earliest((a, path_a), (b, path_b), TOUCH, |_, _| *path_a).map(Meeting::hit)
+    earliest((a, path_a), (b, path_b), TOUCH, |_, _| {
+        (*path_a, 2.0 * TOUCH)
+    })
+    .map(Meeting::hit)
 }
 
 /// Where two still colliders are nearest or overlap most, if that is closer than `within`.
@@ -97,28 +105,33 @@ pub(crate) fn sweep_pair<'a>(
     b: &'a Collider,
     path_b: &Path,
 ) -> Option<Meeting<'a>> {
-    // Sweeping a copy that is moved out to a full skin is what "no deeper than now" means.
+    // Sweeping a copy that is moved clear is what "no deeper than now" means. With a fixed
+    // allowance, a grinding blade would sink by that much on every tick.
     earliest((a, path_a), (b, path_b), SKIN / 2.0, |a, b| {
         let start = gap(a, &path_a.start, b, &path_b.start);
-        path_a.displaced(start.normal * (SKIN - start.distance).max(0.0))
+        let lift = (LEAST_ROOM - start.distance).max(0.0);
+        let room = start.distance.clamp(LEAST_ROOM, SKIN);
+        (path_a.displaced(start.normal * lift), room)
     })
 }
 
+/// `set_out` gives two pieces' path and room. They meet when half of that room is left.
 fn earliest<'a>(
     a: (&'a Collider, &Path),
     b: (&'a Collider, &Path),
-    clearance: f32,
-    path_for: impl Fn(&Convex, &Convex) -> Path,
+    margin: f32,
+    set_out: impl Fn(&Convex, &Convex) -> (Path, f32),
 ) -> Option<Meeting<'a>> {
     let mut first: Option<Meeting> = None;
-    each_candidate(a, b, clearance, |piece_a, piece_b| {
+    each_candidate(a, b, margin, |piece_a, piece_b| {
         let limit = first.map_or(1.0, |first| first.fraction);
         if limit == 0.0 {
             return;
         }
-        let path = path_for(&piece_a, &piece_b);
-        first = time_of_impact((&piece_a, &path), (&piece_b, b.1), clearance, limit)
+        let (path, room) = set_out(&piece_a, &piece_b);
+        first = time_of_impact((&piece_a, &path), (&piece_b, b.1), room / 2.0, limit)
             .and_then(|at| Meeting::at(piece_a, piece_b, [path.at(at), b.1.at(at)], at))
+            .map(|meeting| Meeting { room, ..meeting })
             .or(first);
     });
     first

@@ -1,0 +1,108 @@
+//! A steady tick of each mechanic allocates nothing.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+use heft_core::dynamics::{Drive, Effort, Mass, Role, Scene, Touches};
+use heft_core::geometry::{Mesh, Shape};
+use heft_core::hand::{Clock, HandModel, Reading};
+use heft_core::math::{Pose, Velocity, rotate_tensor};
+
+const DT: f32 = 1.0 / 90.0;
+
+/// Calls `tick` with the time: ten seconds for buffers to grow, then ten that are counted.
+fn assert_steady(mut tick: impl FnMut(f32)) {
+    let mut run = |ticks: std::ops::Range<u16>| ticks.for_each(|index| tick(f32::from(index) * DT));
+    run(0..900);
+    let counted = allocation_counter::measure(|| run(900..1800));
+    assert_eq!(counted.count_total, 0);
+}
+
+#[test]
+#[should_panic(expected = "left: 900")]
+fn the_counter_sees_an_allocation() {
+    assert_steady(|time| drop(std::hint::black_box(Box::new(time))));
+}
+
+/// A tracked hand beats a blade on `obstacle` once a second.
+fn beat_on(obstacle: &Shape, effort: Effort) {
+    let reading = |time: f32| Reading {
+        rig: Pose::IDENTITY,
+        local: Pose::from_rotation(Quat::from_rotation_x(
+            0.4 + 0.6 * (time * std::f32::consts::TAU).cos(),
+        )),
+        tracker_velocity: Some(Velocity::ZERO),
+        tracked: true,
+        world_scale: 1.0,
+    };
+    let (size, center) = (Vec3::new(0.04, 0.01, 1.0), Vec3::NEG_Z * 0.5);
+    let (mut scene, mut touches) = (Scene::default(), Touches::default());
+    let mut clock = Clock::default();
+    let mut hand = HandModel::new(&reading(0.0), &clock);
+    let (mut pose, mut velocity, mut impacts) = (reading(0.0).local, Velocity::ZERO, 0);
+    assert_steady(|time| {
+        clock.begin_frame(DT, 0.0, Some(DT));
+        clock.begin_tick();
+        hand.observe(&reading(time), &clock);
+
+        scene.clear();
+        let place = Affine3A::from_translation(Vec3::new(0.0, -0.1, -0.7));
+        scene.add(0).collider.add(obstacle, place);
+        let blade = scene.add(1);
+        let half_size = size / 2.0;
+        let place = Affine3A::from_translation(center);
+        blade.collider.add(&Shape::Box { half_size }, place);
+        (blade.role, blade.pose, blade.center) = (Role::Steered, pose, center);
+        blade.mass = Mass::of_box(1.5, size);
+        blade.mass.inertia = rotate_tensor(blade.mass.inertia, pose.rotation);
+        blade.coasting = velocity;
+        blade.drive = Some(Drive {
+            grip: Vec3::ZERO,
+            from: hand.motion().start,
+            to: hand.motion().end,
+            effort,
+        });
+        scene.solve(DT, &mut touches, &mut |_, _| true);
+        touches.age(DT);
+        impacts += scene.impacts().len();
+        (pose, velocity) = (scene.bodies()[1].end_pose(DT), scene.bodies()[1].velocity);
+
+        clock.end_frame();
+        hand.end_frame(&clock);
+    });
+    assert_eq!(impacts, 20);
+}
+
+#[test]
+fn holding_sweeping_and_solving() {
+    let floor = [Vec3::X * 3.0, Vec3::NEG_Z * 3.0, Vec3::new(-3.0, 0.0, 3.0)];
+    let mesh = Mesh::from_triangles(vec![floor; 40], false).unwrap();
+    mesh.index();
+    let (radius, height) = (0.1, 0.2);
+    let obstacles = [
+        Shape::Box {
+            half_size: Vec3::splat(0.1),
+        },
+        Shape::Sphere { radius },
+        Shape::Cylinder { radius, height },
+        Shape::Mesh(Arc::new(mesh)),
+        Shape::Mesh(Arc::new(Mesh::from_heights(5, vec![0.0; 25]).unwrap())),
+    ];
+    let efforts = [
+        Effort::Spring {
+            linear_stiffness: 8000.0,
+            angular_stiffness: 200.0,
+            damping_ratio: 0.8,
+        },
+        Effort::Limited {
+            max_force: 400.0,
+            max_torque: 60.0,
+            max_speed: 10.0,
+        },
+    ];
+    for obstacle in &obstacles {
+        for effort in efforts {
+            beat_on(obstacle, effort);
+        }
+    }
+}
