@@ -74,13 +74,13 @@ pub fn judge_suite(suite: &str, planned: &[String], run: &Run) -> Vec<Outcome> {
     outcomes
 }
 
-/// What was printed apart from errors, warnings and their traces.
+/// What was printed apart from errors, warnings, their traces and the editor's progress bars.
 fn plain_output(lines: &[String]) -> Vec<String> {
     const SHOWN: usize = 200;
     let mut in_trace = false;
     let is_plain = |line: &&String| {
         in_trace = !complaints(&[line]).is_empty() || (in_trace && line.starts_with([' ', '\t']));
-        !in_trace && !line.is_empty()
+        !in_trace && !line.is_empty() && !line.starts_with("[ ")
     };
     lines.iter().filter(is_plain).take(SHOWN).cloned().collect()
 }

@@ -76,10 +76,10 @@ impl ScratchProject {
     pub fn import(&self, godot: &Path, name: &str) -> Result<Outcome> {
         let mut command = self.headless(godot);
         command.arg("--import");
-        let mut outcome = judge_program(name, &run_with_deadline(command, IMPORT_LIMIT)?);
-        // Only progress bars.
-        outcome.output.clear();
-        Ok(outcome)
+        Ok(judge_program(
+            name,
+            &run_with_deadline(command, IMPORT_LIMIT)?,
+        ))
     }
 }
 

@@ -1,15 +1,13 @@
 //! Builds the library and puts the addon where Godot projects find it.
 
-use std::env::consts::{ARCH, DLL_EXTENSION, DLL_PREFIX, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result};
 use gdext_test_utils::{ScratchProject, list_extension};
-use serde_json::Value;
 use tempfile::NamedTempFile;
 
+use crate::platform::Platform;
 use crate::{paths, shell};
 
 #[derive(Clone, Copy)]
@@ -19,35 +17,28 @@ pub enum Profile {
     Release,
 }
 
-/// This machine's library inside the addon, as `heft.gdextension` names it.
-pub fn library() -> PathBuf {
-    let platform = match (OS, ARCH) {
-        ("macos", _) => OS.to_owned(),
-        (_, "aarch64") => format!("{OS}.arm64"),
-        _ => format!("{OS}.{ARCH}"),
-    };
-    paths::addon().join(format!("bin/{DLL_PREFIX}heft.{platform}.{DLL_EXTENSION}"))
+/// This machine's library inside the addon.
+pub fn library() -> Result<PathBuf> {
+    Ok(paths::addon().join(Platform::host()?.library()))
 }
 
 pub fn build(profile: Profile) -> Result<()> {
-    shell::announce("Building the library; the first build takes some minutes");
-    install(&compile(&mut build_command(profile))?, &library())
+    install(&compile(profile)?, &library()?)
 }
 
-pub fn build_command(profile: Profile) -> Command {
-    let mut command = shell::cargo("build");
-    command.args(["--package", "heft-godot"]);
-    if let Profile::Release = profile {
-        command.arg("--release");
-    }
-    command
-}
-
-/// Runs a build command and returns the library, wherever cargo's settings put it.
-pub fn compile(build: &mut Command) -> Result<PathBuf> {
-    shell::read(build.arg("--message-format=json-render-diagnostics"))?
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+/// Returns this machine's library, wherever cargo's settings put it.
+pub fn compile(profile: Profile) -> Result<PathBuf> {
+    let (name, description) = match profile {
+        Profile::Dev => ("dev", "for tests"),
+        Profile::Release => ("release", "optimised"),
+    };
+    shell::announce(format!(
+        "Building the library, {description}; a first build takes minutes"
+    ));
+    let mut build = shell::cargo("build");
+    build.args(["--package", "heft-godot", "--profile", name]);
+    shell::cargo_messages(build)?
+        .iter()
         .filter(|message| message["target"]["name"] == "heft")
         .find_map(|message| message["filenames"][0].as_str().map(PathBuf::from))
         .context("cargo built no library")

@@ -31,6 +31,10 @@ impl Cache {
         Self::at(&folder)
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.folder.join(name).exists()
+    }
+
     /// The folder of an entry. If it is missing, `fill` makes it in a staging folder, its first
     /// argument, which is then renamed to its second.
     pub fn entry(

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::shell;
 
@@ -25,6 +25,10 @@ pub fn require(program: &str, packages: &[&str]) -> Result<()> {
         return Ok(());
     }
     let names = packages.join(" ");
+    ensure!(
+        is_this_system(),
+        "install {program}, which Debian packages as {names}"
+    );
     shell::announce(format!("Installing {names}"));
     let is_root = is_root()?;
     let apt_get = || {
@@ -43,7 +47,7 @@ pub fn require(program: &str, packages: &[&str]) -> Result<()> {
 
 /// Packages and all that they depend on, unpacked into a folder.
 pub struct Root {
-    pub folder: PathBuf,
+    folder: PathBuf,
     /// The folder of shared libraries, relative to `folder`.
     libraries: PathBuf,
 }
@@ -69,7 +73,7 @@ impl Root {
         Self::at(folder)
     }
 
-    pub fn at(folder: &Path) -> Result<Self> {
+    fn at(folder: &Path) -> Result<Self> {
         let libraries = fs::read_dir(folder.join("usr/lib"))?
             .filter_map(|entry| Some(Path::new("usr/lib").join(entry.ok()?.file_name())))
             .find(|libraries| folder.join(libraries).join("libc.so.6").exists())

@@ -3,10 +3,13 @@
 mod addon;
 mod bench;
 mod cache;
+mod cross;
 mod debian;
 mod demo;
 mod godot;
+mod package;
 mod paths;
+mod platform;
 mod shell;
 mod test;
 
@@ -25,10 +28,15 @@ Usage: cargo xtask COMMAND
   test [FILTER...]         Run every test, or those whose names contain a filter
       --mode MODE          Run the suites in this mode, such as jolt:60:90; may be repeated
       --seed NUMBER        Seed the suites' random numbers
-      --no-build           Use the library in addons/heft/bin, and call no cargo command
+      --no-build           Use the library in addons/heft/bin, and compile nothing
+      --arm64              Run only the suites, on arm64 under qemu
   build                    Leave an optimised addon in addons/heft
   godot                    Print the path of a Godot 4 executable
   bench [ARGUMENTS]        Print the benchmark table
+  package                  Write dist/heft-VERSION.zip with each library that can be built here
+      --platform NAME      Require this platform, and leave out those not named; may be repeated
+      --prebuilt FOLDER    Take the libraries that this unzipped addon has, and build the rest
+  check-android            Compile for the Quest without linking, which needs no NDK
 
 GODOT names a Godot executable to use. HEFT_CACHE names the folder for downloads.";
 
@@ -51,6 +59,8 @@ fn run(command: &str, arguments: Vec<OsString>) -> Result<bool> {
         ("test", _) => return test::run(arguments),
         ("demo", _) => return demo::run(&arguments),
         ("bench", _) => bench::run(&arguments)?,
+        ("package", _) => package::run(arguments)?,
+        ("check-android", []) => cross::check_android()?,
         ("build", []) => {
             addon::build(Profile::Release)?;
             addon::link_into_projects()?;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 
 pub fn announce(step: impl AsRef<str>) {
     eprintln!("==> {}", step.as_ref());
@@ -41,9 +42,18 @@ pub fn find_on_path(program: &str) -> Option<PathBuf> {
 /// A cargo command on this workspace.
 pub fn cargo(subcommand: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.arg(subcommand).current_dir(crate::paths::root());
     command
-        .arg(subcommand)
-        .arg("--manifest-path")
-        .arg(crate::paths::root().join("Cargo.toml"));
-    command
+}
+
+/// Runs a cargo command that compiles, and returns what it says of each artifact.
+pub fn cargo_messages(mut command: Command) -> Result<Vec<Value>> {
+    let printed = read(command.arg("--message-format=json-render-diagnostics"))?;
+    let parse = |line| serde_json::from_str(line).ok();
+    Ok(printed.lines().filter_map(parse).collect())
+}
+
+pub fn cargo_metadata(arguments: &[&str]) -> Result<Value> {
+    let printed = read(cargo("metadata").arg("--format-version=1").args(arguments))?;
+    Ok(serde_json::from_str(&printed)?)
 }

@@ -14,6 +14,9 @@ use crate::{debian, shell};
 /// The addon loads in 4.4, but the tests use `Logger` and variadic functions.
 const OLDEST_MINOR_VERSION: u32 = 5;
 
+/// The package of the export template, and its file beside Debian's Godot.
+pub const DEBIAN_TEMPLATE: &str = "godot-template-release";
+
 /// The executable that `GODOT` names, else one on the PATH, else one in the cache.
 pub fn find() -> Result<PathBuf> {
     if let Some(name) = env::var_os("GODOT").filter(|name| !name.is_empty()) {
@@ -30,19 +33,19 @@ pub fn find() -> Result<PathBuf> {
             Err(error) => shell::announce(format!("Passing over a Godot on the PATH: {error:#}")),
         }
     }
-    let cache = Cache::of_user()?;
     let godot = match debian::is_this_system() {
-        true => from_debian(&cache),
-        false => official::fetch(&cache),
+        true => from_debian(),
+        false => official::fetch(&Cache::of_user()?),
     }
     .context("could not get Godot; try again, or set GODOT to a Godot 4 executable")?;
     version(&godot).context("the cached Godot does not run; delete its folder, or set GODOT")?;
     Ok(godot)
 }
 
-fn from_debian(cache: &Cache) -> Result<PathBuf> {
-    let root = cache.entry("godot-debian", |staging, home| {
-        debian::Root::unpack(staging, &["godot", "patchelf"], None)?.make_runnable(&["godot"], home)
+pub fn from_debian() -> Result<PathBuf> {
+    let root = Cache::of_user()?.entry("godot-debian", |staging, home| {
+        debian::Root::unpack(staging, &["godot", DEBIAN_TEMPLATE, "patchelf"], None)?
+            .make_runnable(&["godot", DEBIAN_TEMPLATE], home)
     })?;
     Ok(root.join("usr/bin/godot"))
 }

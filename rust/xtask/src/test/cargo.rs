@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gdext_test_utils::{Ending, Outcome, Run, Tally, run_with_deadline};
-use serde_json::Value;
 
 use super::Plan;
 use crate::{paths, shell};
@@ -69,10 +68,8 @@ fn compile_all() -> Result<Vec<TestProgram>> {
 fn compile(package: &OsStr) -> Result<Vec<TestProgram>> {
     let mut command = shell::cargo("test");
     command.args(["--no-run", "--package"]).arg(package);
-    let messages = shell::read(command.arg("--message-format=json-render-diagnostics"))?;
-    let programs = messages
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+    let programs = shell::cargo_messages(command)?
+        .iter()
         .filter(|message| message["profile"]["test"] == true)
         .filter_map(|message| {
             let manifest = PathBuf::from(message["manifest_path"].as_str()?);

@@ -1,7 +1,5 @@
 //! Shows in real Godot that each kind of bad test is caught, and for the right reason.
 
-use std::time::Duration;
-
 use anyhow::Result;
 use gdext_test_utils::{
     Mode, Outcome, ScratchProject, Suite, SuiteOptions, Tally, Verdict, run_suites,
@@ -34,10 +32,8 @@ pub fn run(plan: &Plan, tally: &mut Tally) -> Result<()> {
     let project = ScratchProject::copy_of(&paths::tests())?;
     let suite = Suite::read(&project.path(), "support/faulty", "faults")?;
     let options = SuiteOptions {
-        godot: &plan.godot,
         modes: &[Mode::JOLT],
-        seed: plan.seed,
-        time_limit: Duration::from_secs(120),
+        ..plan.suite_options()
     };
     let mut outcomes = Vec::new();
     run_suites(&project, &[suite], &options, |outcome| {

@@ -1,17 +1,22 @@
 //! `cargo xtask test`: the stages, and what they share.
 
+mod arm64;
 mod cargo;
+mod editor;
 mod harness;
+mod manual;
 mod openxr;
+mod package;
 mod suites;
 pub mod tour;
 mod types;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use gdext_test_utils::{Mode, Outcome, Tally};
+use gdext_test_utils::{Mode, Outcome, SuiteOptions, Tally};
 use lexopt::prelude::*;
 
 use crate::addon::{self, Profile};
@@ -24,9 +29,12 @@ const STAGES: &[(&str, Stage)] = &[
     ("cargo", cargo::run),
     ("harness", harness::run),
     ("suites", suites::run),
+    ("editor", editor::run),
+    ("manual", manual::run),
     ("openxr", openxr::run),
     ("types", types::run),
     ("tour", tour::run),
+    ("package", package::run),
 ];
 
 /// What the command line asked for.
@@ -37,6 +45,7 @@ struct Plan {
     modes: Vec<Mode>,
     seed: u32,
     no_build: bool,
+    arm64: bool,
 }
 
 impl Plan {
@@ -48,11 +57,21 @@ impl Plan {
                 Long("mode") => plan.modes.push(parser.value()?.string()?.parse()?),
                 Long("seed") => plan.seed = parser.value()?.parse()?,
                 Long("no-build") => plan.no_build = true,
+                Long("arm64") => plan.arm64 = true,
                 Value(filter) => plan.filters.push(filter.string()?),
                 _ => return Err(argument.unexpected().into()),
             }
         }
         Ok(plan)
+    }
+
+    fn suite_options(&self) -> SuiteOptions<'_> {
+        SuiteOptions {
+            godot: &self.godot,
+            modes: &self.modes,
+            seed: self.seed,
+            time_limit: Duration::from_secs(if self.arm64 { 7200 } else { 900 }),
+        }
     }
 
     fn wants(&self, test: &str) -> bool {
@@ -65,7 +84,7 @@ pub fn run(arguments: Vec<OsString>) -> Result<bool> {
     plan.godot = godot::find()?;
     if plan.no_build {
         ensure!(
-            addon::library().exists(),
+            addon::library()?.exists(),
             "addons/heft/bin has no library yet; run once without --no-build"
         );
     } else {
@@ -74,7 +93,10 @@ pub fn run(arguments: Vec<OsString>) -> Result<bool> {
     addon::link_into_projects()?;
 
     let mut tally = Tally::default();
-    for (name, stage) in STAGES {
+    for (name, stage) in STAGES
+        .iter()
+        .filter(|(name, _)| !plan.arm64 || *name == "suites")
+    {
         if let Err(error) = stage(&plan, &mut tally) {
             tally.report(Outcome::failed(name, format!("{error:#}")));
         }

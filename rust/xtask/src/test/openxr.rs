@@ -1,9 +1,7 @@
 //! `tests/openxr/openxr.gd` in a real OpenXR session, named `openxr.TEST`.
 
-use std::time::Duration;
-
 use anyhow::Result;
-use gdext_test_utils::{Monado, Outcome, Suite, SuiteOptions, Tally};
+use gdext_test_utils::{Monado, Outcome, Suite, Tally};
 
 use super::Plan;
 use crate::cache::Cache;
@@ -28,13 +26,7 @@ pub fn run(plan: &Plan, tally: &mut Tally) -> Result<()> {
 
     shell::announce("Running an OpenXR session on Monado");
     let project = addon::scratch_copy(&paths::tests())?;
-    let options = SuiteOptions {
-        godot: &plan.godot,
-        modes: &plan.modes,
-        seed: plan.seed,
-        time_limit: Duration::from_secs(900),
-    };
-    for outcome in (Monado { root }).run(&project, &suite, &options)? {
+    for outcome in (Monado { root }).run(&project, &suite, &plan.suite_options())? {
         tally.report(outcome);
     }
     Ok(())

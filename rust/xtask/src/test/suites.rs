@@ -1,14 +1,10 @@
 //! The in-engine suites in `tests/suites`, named `SUITE.TEST`.
 
-use std::time::Duration;
-
 use anyhow::{Result, ensure};
 use gdext_test_utils::{Suite, SuiteOptions, Tally, Verdict, run_suites};
 
-use super::Plan;
+use super::{Plan, arm64};
 use crate::{addon, paths, shell};
-
-const TIME_LIMIT: Duration = Duration::from_secs(900);
 
 pub fn run(plan: &Plan, tally: &mut Tally) -> Result<()> {
     let all = Suite::find_all(&paths::tests(), "suites")?;
@@ -30,11 +26,13 @@ pub fn run(plan: &Plan, tally: &mut Tally) -> Result<()> {
     if import.verdict == Verdict::Failed {
         tally.report(import);
     }
+    let godot = match plan.arm64 {
+        true => arm64::set_up(&project)?,
+        false => plan.godot.clone(),
+    };
     let options = SuiteOptions {
-        godot: &plan.godot,
-        modes: &plan.modes,
-        seed: plan.seed,
-        time_limit: TIME_LIMIT,
+        godot: &godot,
+        ..plan.suite_options()
     };
     run_suites(&project, &suites, &options, |outcome| tally.report(outcome))
 }
