@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 pub mod dynamics;
+pub mod fencing;
 pub mod field;
 pub mod geometry;
 pub mod hand;

@@ -106,3 +106,33 @@ fn holding_sweeping_and_solving() {
         }
     }
 }
+
+#[test]
+fn bots_and_endurance() {
+    use heft_core::fencing::{
+        Bot, BotSettings, Endurance, EnduranceSettings, Strain, Style, Threat,
+    };
+    let settings = [Style::Aggressive, Style::Defensive].map(|style| BotSettings {
+        style,
+        seed: 1,
+        reach: 0.65,
+        max_hand_speed: 6.0,
+    });
+    let pool = EnduranceSettings {
+        capacity: 100.0,
+        recovery_rate: 0.08,
+        strength_multiplier: 1.0,
+        min_strength: 0.25,
+        drains: Strain::default(),
+        condition_drain: 10.0,
+    };
+    let [mut attacker, mut defender] = settings.each_ref().map(Bot::new);
+    let (mut endurance, mut energy) = (Endurance::default(), 1.0);
+    assert_steady(|_| {
+        attacker.step(&settings[0], Some(pool.strength(energy)), None, DT);
+        let (hilt, tip) = (attacker.hand().translation, attacker.hand() * Vec3::NEG_Z);
+        defender.step(&settings[1], Some(1.0), Some(Threat { hilt, tip }), DT);
+        endurance.spend(&Strain::default());
+        endurance.step(&mut energy, &pool, DT);
+    });
+}

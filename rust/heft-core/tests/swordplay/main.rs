@@ -2,6 +2,8 @@
 
 mod arena;
 mod binds;
+mod bots;
+mod endurance;
 mod hits;
 mod pass_through;
 mod wrist;
