@@ -3,8 +3,10 @@
 #![allow(dead_code)]
 
 mod changes;
+mod engine;
 mod nodes;
 mod report;
+mod runtime;
 mod setting;
 mod setup_warnings;
 
@@ -16,5 +18,11 @@ mod entry {
     struct Heft;
 
     #[gdextension]
-    unsafe impl ExtensionLibrary for Heft {}
+    unsafe impl ExtensionLibrary for Heft {
+        fn on_stage_deinit(stage: InitStage) {
+            if stage == InitStage::Scene {
+                crate::runtime::shut_down();
+            }
+        }
+    }
 }

@@ -117,11 +117,6 @@ impl HandModel {
         }
     }
 
-    pub fn end_frame(&mut self, clock: &Clock) {
-        self.rig.end_frame(clock);
-        self.local.end_frame(clock);
-    }
-
     /// Takes the next move as a teleport, however short.
     pub fn announce_teleport(&mut self) {
         self.announced = true;
@@ -197,7 +192,11 @@ impl HandModel {
 
     /// The game seconds by which the hand's own motion is ahead of the last tick.
     pub fn lead(&self, clock: &Clock) -> f32 {
-        self.local.lead(clock) * clock.time_scale
+        if self.local.moves_with_frames() {
+            clock.lead()
+        } else {
+            0.0
+        }
     }
 
     fn hand_limits(&self) -> Limits {

@@ -131,13 +131,6 @@ impl Track {
         (jumped >= 0.0).then_some(jumped)
     }
 
-    /// Call once the frame's true time is known.
-    pub fn end_frame(&mut self, clock: &Clock) {
-        if self.per_frame && clock.frame_time > self.samples[1].time {
-            self.samples[0].time = clock.frame_time;
-        }
-    }
-
     /// Takes `pose` as where it now is, having got there without moving.
     pub fn jump_to(&mut self, pose: Pose) {
         self.rebase(self.samples[0].pose, pose);
@@ -165,9 +158,8 @@ impl Track {
         self.leap.is_some_and(|leap| !leap.believed)
     }
 
-    /// The real seconds by which its latest sample is later than the last tick.
-    pub(super) fn lead(&self, clock: &Clock) -> f32 {
-        (self.samples[0].time - clock.tick_time).max(0.0) as f32
+    pub(super) fn moves_with_frames(&self) -> bool {
+        self.per_frame
     }
 
     pub(super) fn has_pending_jump(&self) -> bool {
@@ -198,7 +190,7 @@ impl Track {
             (false, 1..) => (clock.tick_time, clock.tick_seconds),
             _ => return,
         };
-        // After a change of cadence the two time lines do not join up.
+        // The last frame's time was an estimate, and the cadence may have changed since.
         let slip = time - self.samples[0].time - f64::from(usual);
         self.samples
             .iter_mut()

@@ -1,0 +1,212 @@
+//! The hand model on a real node: finds its rig and controller, and reads them.
+
+use glam::Vec3;
+use godot::classes::xr_positional_tracker::TrackerHand;
+use godot::classes::{
+    CharacterBody3D, PhysicsBody3D, RigidBody3D, XrCamera3D, XrController3D, XrNode3D, XrOrigin3D,
+    XrServer,
+};
+use godot::prelude::*;
+use heft_core::hand::{Clock, HandModel, Reading};
+use heft_core::math::{Pose, Velocity};
+
+use super::convert::{mat3, pose, vec3};
+use crate::nodes::{PaddleBoard, SwordBot};
+use crate::report;
+use crate::runtime::signals;
+
+/// The output in Godot's default action map.
+const HAPTIC_ACTION: &str = "haptic";
+
+/// Make it when the node enters the tree, and drop it when the node leaves.
+pub struct Follower {
+    pub node: Gd<Node3D>,
+    /// What carries the hand about: the nearest `XROrigin3D`, or else a bot or character.
+    pub rig: Option<Gd<Node3D>>,
+    pub controller: Option<Gd<XrController3D>>,
+    pub model: HandModel,
+    tracker: Option<Gd<XrNode3D>>,
+    reading: Reading,
+}
+
+fn nearest<T: Inherits<Node>>(node: &Gd<Node3D>) -> Option<Gd<T>> {
+    let mut line = std::iter::once(node.clone().upcast()).chain(super::ancestors(node));
+    line.find_map(|node: Gd<Node>| node.try_cast().ok())
+}
+
+impl Follower {
+    pub fn new(node: Gd<Node3D>, clock: &Clock) -> Self {
+        let rig = (nearest::<SwordBot>(&node).map(Gd::upcast))
+            .or_else(|| nearest::<XrOrigin3D>(&node).map(Gd::upcast))
+            .or_else(|| nearest::<CharacterBody3D>(&node).map(Gd::upcast));
+        let reading = Reading {
+            rig: Pose::IDENTITY,
+            local: Pose::IDENTITY,
+            tracker_velocity: None,
+            tracked: true,
+            world_scale: 1.0,
+        };
+        let model = HandModel::new(&reading, clock);
+        let mut follower = Self {
+            controller: nearest(&node),
+            tracker: nearest(&node),
+            node,
+            rig,
+            model,
+            reading,
+        };
+        follower.reading = follower.read();
+        follower.model = HandModel::new(&follower.reading, clock);
+        follower
+    }
+
+    /// Call on every tick, and on every frame that has none.
+    pub fn observe(&mut self, clock: &Clock) {
+        self.reading = self.read();
+        self.model.observe(&self.reading, clock);
+    }
+
+    /// The node's poses now. If they are not finite, the last good ones as if tracking were lost.
+    pub fn read(&self) -> Reading {
+        let Some(mut reading) = self.read_poses(|node| node.get_global_transform()) else {
+            report::warn(
+                self.node.instance_id(),
+                "its transform is not finite, so it is kept where it last was.",
+            );
+            return Reading {
+                tracked: false,
+                ..self.reading
+            };
+        };
+        let server = XrServer::singleton();
+        let in_xr = self.tracker.is_some();
+        reading.world_scale = if in_xr {
+            server.get_world_scale() as f32
+        } else {
+            1.0
+        };
+        if let Some(tracker) = &self.tracker {
+            let sample = tracker.get_pose();
+            // A controller that never had a tracker is a plain node, which a game may move itself.
+            reading.tracked = sample
+                .as_ref()
+                .map_or(self.reading.tracker_velocity.is_none(), |sample| {
+                    sample.get_has_tracking_data()
+                });
+            reading.tracker_velocity = sample.map(|sample| {
+                let frame = mat3(server.get_reference_frame().basis);
+                let linear = frame * vec3(sample.get_linear_velocity()) * reading.world_scale;
+                let velocity = Velocity::new(linear, frame * vec3(sample.get_angular_velocity()));
+                let arm = reading.local.translation
+                    - reading
+                        .rig
+                        .inverse_transform_point(vec3(tracker.get_global_position()));
+                velocity.shifted(arm)
+            });
+        }
+        reading
+    }
+
+    /// The node's poses as they will be drawn, which physics interpolation may hold back.
+    pub fn read_drawn(&self, interpolating: bool) -> Reading {
+        let drawn = match interpolating {
+            true => self.read_poses(|node| node.clone().get_global_transform_interpolated()),
+            false => self.read_poses(|node| node.get_global_transform()),
+        };
+        drawn.unwrap_or(self.reading)
+    }
+
+    /// An input of its controller from 0 to 1. `None` with no controller, action or tracking.
+    pub fn input(&self, action: &StringName) -> Option<f32> {
+        let controller = self
+            .controller
+            .as_ref()
+            .filter(|_| self.model.is_tracked() && !action.is_empty())?;
+        Some(controller.get_float(action))
+    }
+
+    /// Whether its controller is the left one, if it is either.
+    pub fn is_left(&self) -> Option<bool> {
+        let controller = self.controller.as_ref()?;
+        match controller.get_tracker_hand() {
+            TrackerHand::LEFT => Some(true),
+            TrackerHand::RIGHT => Some(false),
+            _ => [("left_hand", true), ("right_hand", false)]
+                .into_iter()
+                .find_map(|(name, left)| (controller.get_tracker() == name).then_some(left)),
+        }
+    }
+
+    /// Vibrates its controller, if it has one.
+    pub fn pulse(&self, amplitude: f32, seconds: f32) {
+        if let Some(controller) = self
+            .controller
+            .as_ref()
+            .filter(|_| amplitude > 0.0 && seconds > 0.0)
+        {
+            let id = controller.instance_id();
+            signals::later(move || {
+                if let Some(mut controller) = super::node::<XrController3D>(id) {
+                    controller.trigger_haptic_pulse(
+                        HAPTIC_ACTION,
+                        0.0,
+                        amplitude.min(1.0).into(),
+                        seconds.into(),
+                        0.0,
+                    );
+                }
+            });
+        }
+    }
+
+    /// Where the player stands, at the given height.
+    pub fn player_at(&self, height: f32) -> Option<Vec3> {
+        let rig = self.rig.as_ref()?;
+        let camera = rig
+            .get_children()
+            .iter_shared()
+            .find_map(|child| child.try_cast::<XrCamera3D>().ok());
+        let head = camera.map_or_else(
+            || rig.get_global_position(),
+            |camera| camera.get_global_position(),
+        );
+        Some(vec3(head).with_y(height)).filter(|point| point.is_finite())
+    }
+
+    /// The bodies that are the player: the one that the hand hangs from, characters in its rig,
+    /// and colliders fixed to its trackers. Slow, so ask once for each hold.
+    pub fn player_bodies(&self) -> Vec<Gd<PhysicsBody3D>> {
+        let is_character =
+            |body: &Gd<PhysicsBody3D>| body.clone().try_cast::<CharacterBody3D>().is_ok();
+        let is_rigid = |body: &Gd<PhysicsBody3D>| body.clone().try_cast::<RigidBody3D>().is_ok();
+        let is_board = |body: &Gd<PhysicsBody3D>| body.clone().try_cast::<PaddleBoard>().is_ok();
+        let above = nearest::<PhysicsBody3D>(&self.node)
+            .filter(|body| (is_character(body) || is_rigid(body)) && !is_board(body));
+        let root = self.rig.as_ref().unwrap_or(&self.node);
+        let below = root
+            .find_children_ex("*")
+            .type_("PhysicsBody3D")
+            .owned(false)
+            .done();
+        let below = below
+            .iter_shared()
+            .filter_map(|body| body.try_cast::<PhysicsBody3D>().ok())
+            .filter(|body| {
+                is_character(body)
+                    || (!is_rigid(body) && nearest::<XrNode3D>(&body.clone().upcast()).is_some())
+            });
+        above.into_iter().chain(below).collect()
+    }
+
+    fn read_poses(&self, transform_of: impl Fn(&Gd<Node3D>) -> Transform3D) -> Option<Reading> {
+        let rig = self
+            .rig
+            .as_ref()
+            .map_or(Some(Pose::IDENTITY), |rig| pose(transform_of(rig)))?;
+        Some(Reading {
+            rig,
+            local: rig.inv_mul(&pose(transform_of(&self.node))?),
+            ..self.reading
+        })
+    }
+}

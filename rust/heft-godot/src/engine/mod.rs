@@ -1,0 +1,37 @@
+//! The border with Godot: reading its bodies, shapes and trackers, and writing to them.
+
+pub mod convert;
+mod follower;
+mod movers;
+mod obstacles;
+mod physics;
+mod puppet;
+mod releases;
+mod rigid;
+mod shapes;
+
+pub use follower::Follower;
+pub use movers::{Movers, Ticket};
+pub use obstacles::are_excepted;
+pub use physics::{Found, Physics, Search};
+pub use puppet::Puppet;
+pub use releases::Releases;
+pub use rigid::Rigid;
+
+use godot::prelude::*;
+
+/// The node with this id, unless it has been freed or is of another class.
+pub fn node<T: GodotClass>(id: InstanceId) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(id).ok()
+}
+
+/// The parent of a node, then its parent, and so on.
+pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
+    std::iter::successors(node.get_parent(), |node| node.get_parent())
+}
+
+/// The physics space that a node is in.
+pub fn space_of(node: &Node3D) -> Rid {
+    let world = node.is_inside_tree().then(|| node.get_world_3d()).flatten();
+    world.map_or(Rid::Invalid, |world| world.get_space())
+}

@@ -1,0 +1,120 @@
+//! A rigid body's state for one tick.
+
+use glam::{Mat3, Vec3};
+use godot::classes::physics_server_3d::BodyParameter;
+use godot::classes::{PhysicsDirectBodyState3D, PhysicsServer3D};
+use godot::prelude::*;
+use heft_core::dynamics::{Body, Mass, Material};
+use heft_core::math::Velocity;
+
+use super::convert::{Placement, mat3, vec3, vector3};
+
+/// Valid only during the tick in which it was read.
+pub struct Rigid {
+    pub rid: Rid,
+    pub state: Gd<PhysicsDirectBodyState3D>,
+    pub placement: Placement,
+    /// The centre of mass, in the space of `placement.pose`.
+    pub center: Vec3,
+    pub mass: Mass,
+    /// Of the centre of mass.
+    pub velocity: Velocity,
+    pub gravity: Vec3,
+    /// From gravity and constant forces.
+    acceleration: Velocity,
+    damping: [f32; 2],
+}
+
+impl Rigid {
+    /// `None` if the body is freed, in no space, or not finite. Call it only in a tick.
+    pub fn read(rid: Rid) -> Option<Self> {
+        let server = &mut PhysicsServer3D::singleton();
+        let state = server.body_get_direct_state(rid)?;
+        let placement = Placement::of(state.get_transform())?;
+        let inverse_inertia: Mat3 = mat3(state.get_inverse_inertia_tensor());
+        let mass = Mass::from_inverse(state.get_inverse_mass(), inverse_inertia);
+        let velocity = Velocity::new(
+            vec3(state.get_linear_velocity()),
+            vec3(state.get_angular_velocity()),
+        );
+        let center = placement
+            .pose
+            .inverse_transform_vector(vec3(state.get_center_of_mass()));
+        let (mut gravity, mut acceleration, mut damping) = (Vec3::ZERO, Velocity::ZERO, [0.0; 2]);
+        if !server.body_is_omitting_force_integration(rid) {
+            gravity = vec3(state.get_total_gravity());
+            acceleration = Velocity::new(
+                gravity + vec3(state.get_constant_force()) / mass.mass,
+                inverse_inertia * vec3(state.get_constant_torque()),
+            );
+            damping = [
+                state.get_total_linear_damp(),
+                state.get_total_angular_damp(),
+            ];
+        }
+        let sound = velocity.is_finite() && acceleration.is_finite() && center.is_finite();
+        sound.then_some(Self {
+            rid,
+            state,
+            placement,
+            center,
+            mass,
+            velocity,
+            gravity,
+            acceleration,
+            damping,
+        })
+    }
+
+    /// The velocity that the engine will move it at, if nothing touches it.
+    pub fn coasting(&self, dt: f32) -> Velocity {
+        let [linear, angular] = self.kept_shares(dt);
+        Velocity::new(
+            self.velocity.linear * linear,
+            self.velocity.angular * angular,
+        ) + self.acceleration * dt
+    }
+
+    /// Makes the engine move it at `velocity`, by undoing the gravity and damping that it will add.
+    /// This wakes the body.
+    pub fn write(&mut self, velocity: Velocity, dt: f32) {
+        let [linear, angular] = self.kept_shares(dt).map(|share| share.max(0.05));
+        let before = velocity - self.acceleration * dt;
+        if before.is_finite() {
+            self.state
+                .set_linear_velocity(vector3(before.linear / linear));
+            self.state
+                .set_angular_velocity(vector3(before.angular / angular));
+        }
+    }
+
+    /// Gives a solver's body this one's pose, mass and motion.
+    pub fn describe(&self, body: &mut Body, dt: f32) {
+        (body.pose, body.center, body.mass) = (self.placement.pose, self.center, self.mass);
+        (body.coasting, body.gravity) = (self.coasting(dt), self.gravity);
+    }
+
+    /// Both engines damp first and then add forces.
+    fn kept_shares(&self, dt: f32) -> [f32; 2] {
+        self.damping.map(|damping| (1.0 - damping * dt).max(0.0))
+    }
+}
+
+/// Gives a solver's body the layers and surface that the server has for it.
+pub(super) fn describe_surface(rid: Rid, body: &mut Body) {
+    let server = PhysicsServer3D::singleton();
+    let number = |parameter| {
+        server
+            .body_get_param(rid, parameter)
+            .try_to_relaxed::<f32>()
+            .unwrap_or(0.0)
+    };
+    body.material = Material {
+        friction: number(BodyParameter::FRICTION),
+        bounce: number(BodyParameter::BOUNCE),
+    };
+    (body.layer, body.mask) = (
+        server.body_get_collision_layer(rid),
+        server.body_get_collision_mask(rid),
+    );
+}

@@ -1,0 +1,260 @@
+//! Shapes read from the physics server, kept until they are edited or freed.
+
+use std::cell::RefCell;
+use std::sync::{Arc, Weak, mpsc};
+use std::thread::JoinHandle;
+
+use godot::classes::object::ConnectFlags;
+use godot::classes::physics_server_3d::ShapeType;
+use godot::classes::{CollisionShape3D, ConcavePolygonShape3D, PhysicsServer3D, Shape3D};
+use godot::prelude::*;
+use heft_core::geometry::{Mesh, Shape};
+use rustc_hash::FxHashMap;
+
+use super::convert::vec3;
+
+/// A larger mesh is indexed on another thread.
+const SMALL_MESH_POINTS: usize = 1500;
+/// A shape with no resource tells nobody of an edit, so it is read again once in a tick for
+/// every this many points.
+const POLLED_POINTS_A_TICK: u64 = 600;
+const TICKS_BETWEEN_SWEEPS: u64 = 256;
+const UNUSED_TICKS: u64 = 8192;
+
+thread_local! {
+    static EDITED: RefCell<Vec<Rid>> = const { RefCell::new(Vec::new()) };
+}
+
+/// How an edit of a shape will be noticed.
+pub(super) enum Origin {
+    Resource(Gd<Shape3D>),
+    /// By a change of this value.
+    Stamped(Rid),
+    Unknown,
+}
+
+enum Watch {
+    Resource(InstanceId),
+    Stamp(Rid),
+    Poll { data: Variant, due: u64 },
+}
+
+struct Entry {
+    shape: Option<Shape>,
+    watch: Watch,
+    last_used: u64,
+}
+
+#[derive(Default)]
+pub struct Shapes {
+    entries: FxHashMap<Rid, Entry>,
+    tick: u64,
+    reads_ahead: bool,
+    expected: Vec<InstanceId>,
+    indexer: Indexer,
+}
+
+impl Shapes {
+    /// From now on reads meshes as they enter the tree, so that first contact costs no frame.
+    pub fn read_ahead(&mut self, root: &Node) {
+        if !std::mem::replace(&mut self.reads_ahead, true) {
+            let shapes = root
+                .find_children_ex("*")
+                .type_("CollisionShape3D")
+                .owned(false)
+                .done();
+            self.expected
+                .extend(shapes.iter_shared().map(|shape| shape.instance_id()));
+        }
+    }
+
+    /// A `CollisionShape3D` entered the tree. It may not have its shape until the next tick.
+    pub fn expect(&mut self, node: InstanceId) {
+        if self.reads_ahead {
+            self.expected.push(node);
+        }
+    }
+
+    pub fn begin_tick(&mut self) {
+        self.tick += 1;
+        EDITED.with_borrow_mut(|edited| {
+            edited
+                .drain(..)
+                .for_each(|rid| drop(self.entries.remove(&rid)))
+        });
+        while let Some(node) = self.expected.pop() {
+            let shape = super::node::<CollisionShape3D>(node).and_then(|node| node.get_shape());
+            if let Some(mesh) =
+                shape.and_then(|shape| shape.try_cast::<ConcavePolygonShape3D>().ok())
+            {
+                self.get(mesh.get_rid(), || Origin::Resource(mesh.clone().upcast()));
+            }
+        }
+        if self.tick.is_multiple_of(TICKS_BETWEEN_SWEEPS) {
+            self.entries.retain(|_, entry| match entry.watch {
+                Watch::Resource(resource) => resource.lookup_validity(),
+                _ => self.tick - entry.last_used < UNUSED_TICKS,
+            });
+        }
+    }
+
+    /// `None` for a shape that is empty, or has no volume to hit.
+    pub(super) fn get(&mut self, rid: Rid, origin: impl Fn() -> Origin) -> Option<&Shape> {
+        let read = || PhysicsServer3D::singleton().shape_get_data(rid);
+        let tick = self.tick;
+        let fresh = self
+            .entries
+            .get_mut(&rid)
+            .is_some_and(|entry| match &mut entry.watch {
+                Watch::Resource(_) => true,
+                Watch::Stamp(stamp) => matches!(origin(), Origin::Stamped(now) if now == *stamp),
+                Watch::Poll { due, .. } if tick < *due => true,
+                Watch::Poll { data, due } => {
+                    *due = next_poll(tick, data);
+                    *data == read()
+                }
+            });
+        if !fresh {
+            let data = read();
+            let shape = parse(PhysicsServer3D::singleton().shape_get_type(rid), &data);
+            if let Some(Shape::Mesh(mesh)) = &shape {
+                self.indexer.index(mesh, point_count(&data));
+            }
+            let watch = match origin() {
+                Origin::Resource(resource) => watch_resource(resource, rid),
+                Origin::Stamped(stamp) => Watch::Stamp(stamp),
+                Origin::Unknown => Watch::Poll {
+                    due: next_poll(tick, &data),
+                    data,
+                },
+            };
+            self.entries.insert(
+                rid,
+                Entry {
+                    shape,
+                    watch,
+                    last_used: tick,
+                },
+            );
+        }
+        let entry = self.entries.get_mut(&rid)?;
+        entry.last_used = tick;
+        entry.shape.as_ref()
+    }
+}
+
+fn watch_resource(mut resource: Gd<Shape3D>, rid: Rid) -> Watch {
+    let forget = move |_: &[&Variant]| EDITED.with_borrow_mut(|edited| edited.push(rid));
+    resource.connect_flags(
+        "changed",
+        &Callable::from_fn("forget_shape", forget),
+        ConnectFlags::ONE_SHOT,
+    );
+    Watch::Resource(resource.instance_id())
+}
+
+fn next_poll(tick: u64, data: &Variant) -> u64 {
+    tick + 1 + point_count(data) as u64 / POLLED_POINTS_A_TICK
+}
+
+fn field<T: FromGodot>(data: &Variant, key: &str) -> Option<T> {
+    data.try_to::<VarDictionary>()
+        .ok()?
+        .get(key)?
+        .try_to_relaxed()
+        .ok()
+}
+
+fn point_count(data: &Variant) -> usize {
+    let faces = field::<PackedVector3Array>(data, "faces").map(|faces| faces.len());
+    faces
+        .or_else(|| Some(field::<PackedFloat32Array>(data, "heights")?.len()))
+        .unwrap_or(0)
+}
+
+fn parse(kind: ShapeType, data: &Variant) -> Option<Shape> {
+    Some(match kind {
+        ShapeType::BOX => Shape::Box {
+            half_size: vec3(data.try_to().ok()?),
+        },
+        ShapeType::SPHERE => Shape::Sphere {
+            radius: data.try_to_relaxed().ok()?,
+        },
+        ShapeType::CAPSULE => Shape::Capsule {
+            radius: field(data, "radius")?,
+            height: field(data, "height")?,
+        },
+        ShapeType::CYLINDER => Shape::Cylinder {
+            radius: field(data, "radius")?,
+            height: field(data, "height")?,
+        },
+        ShapeType::CONVEX_POLYGON => {
+            let points = data.try_to::<PackedVector3Array>().ok()?;
+            Shape::Hull(points.as_slice().iter().copied().map(vec3).collect())
+        }
+        ShapeType::CONCAVE_POLYGON => {
+            let faces = field::<PackedVector3Array>(data, "faces")?;
+            // Godot winds its triangles clockwise.
+            let triangles = faces
+                .as_slice()
+                .as_chunks()
+                .0
+                .iter()
+                .map(|[a, b, c]| [*a, *c, *b].map(vec3));
+            let two_sided = field(data, "backface_collision")?;
+            Shape::Mesh(Arc::new(Mesh::from_triangles(
+                triangles.collect(),
+                two_sided,
+            )?))
+        }
+        ShapeType::HEIGHTMAP => {
+            let heights = field::<PackedFloat32Array>(data, "heights")?.to_vec();
+            let width = usize::try_from(field::<i64>(data, "width")?).ok()?;
+            Shape::Mesh(Arc::new(Mesh::from_heights(width, heights)?))
+        }
+        ShapeType::WORLD_BOUNDARY => {
+            let plane = data.try_to::<Plane>().ok()?;
+            Shape::HalfSpace {
+                normal: vec3(plane.normal),
+                distance: plane.d,
+            }
+        }
+        _ => return None,
+    })
+}
+
+/// A thread that builds the search trees of large meshes, started when the first one comes.
+#[derive(Default)]
+struct Indexer(Option<(mpsc::Sender<Weak<Mesh>>, JoinHandle<()>)>);
+
+impl Indexer {
+    fn index(&mut self, mesh: &Arc<Mesh>, points: usize) {
+        if points > SMALL_MESH_POINTS && self.0.is_none() {
+            let (sender, meshes) = mpsc::channel::<Weak<Mesh>>();
+            let work = move || {
+                meshes
+                    .iter()
+                    .filter_map(|mesh| mesh.upgrade())
+                    .for_each(|mesh| mesh.index())
+            };
+            let thread = std::thread::Builder::new()
+                .name("heft-meshes".into())
+                .spawn(work);
+            self.0 = thread.ok().map(|thread| (sender, thread));
+        }
+        let worker = self.0.as_ref().filter(|_| points > SMALL_MESH_POINTS);
+        if worker.is_none_or(|(sender, _)| sender.send(Arc::downgrade(mesh)).is_err()) {
+            mesh.index();
+        }
+    }
+}
+
+impl Drop for Indexer {
+    /// The thread runs this library's code, so it must end before the library is unloaded.
+    fn drop(&mut self) {
+        if let Some((sender, thread)) = self.0.take() {
+            drop(sender);
+            thread.join().ok();
+        }
+    }
+}

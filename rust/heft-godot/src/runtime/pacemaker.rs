@@ -1,0 +1,134 @@
+//! A hidden node under the root that steps the runtime after everything else in the tree.
+
+use std::cell::Cell;
+use std::time::Instant;
+
+use godot::classes::node::{InternalMode, ProcessMode};
+use godot::classes::notify::NodeNotification;
+use godot::classes::{CollisionShape3D, Engine};
+use godot::prelude::*;
+use heft_core::hand::Clock;
+
+use super::{act, steps};
+
+thread_local! {
+    static ORDERED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Adds the pacemaker unless there is one. It is deferred because the root may be busy.
+pub(super) fn ensure() {
+    if ORDERED.replace(true) {
+        return;
+    }
+    let add = |_: &[&Variant]| {
+        let tree = Engine::singleton()
+            .get_main_loop()
+            .and_then(|main| main.try_cast::<SceneTree>().ok());
+        if let Some(mut root) = tree.and_then(|tree| tree.get_root()) {
+            root.add_child_ex(&HeftPacemaker::new_alloc())
+                .internal(InternalMode::BACK)
+                .done();
+        }
+    };
+    Callable::from_fn("add_heft_pacemaker", add).call_deferred(&[]);
+}
+
+#[derive(GodotClass)]
+#[class(init, internal, base = Node)]
+struct HeftPacemaker {
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for HeftPacemaker {
+    #[func(gd_self)]
+    fn ready(mut this: Gd<Self>) {
+        this.set_process_mode(ProcessMode::ALWAYS);
+        this.set_physics_process_priority(i32::MAX);
+        this.set_process_priority(i32::MAX);
+        let mut tree = this.get_tree();
+        tree.connect("process_frame", &this.callable("on_process_frame"));
+        tree.connect("node_added", &this.callable("on_node_added"));
+    }
+
+    #[func(gd_self)]
+    fn physics_process(this: Gd<Self>, delta: f64) {
+        steps::tick(&this.get_tree(), delta as f32);
+    }
+
+    #[func(gd_self)]
+    fn process(this: Gd<Self>, _delta: f64) {
+        act(|runtime| runtime.draw(&this.get_tree()));
+    }
+
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::PREDELETE {
+            ORDERED.set(false);
+        }
+    }
+}
+
+#[godot_api]
+impl HeftPacemaker {
+    /// Comes before any `_process`, so a node moved there is read at the same point of every frame.
+    #[func]
+    fn on_process_frame() {
+        act(super::Runtime::observe_if_no_tick_did);
+    }
+
+    #[func]
+    fn on_node_added(node: Gd<Node>) {
+        if let Ok(shape) = node.try_cast::<CollisionShape3D>() {
+            let id = shape.instance_id();
+            super::queue(move |runtime| runtime.physics.shapes.expect(id));
+        }
+    }
+}
+
+/// Keeps the [`Clock`] in step with the engine's frames.
+#[derive(Default)]
+pub(super) struct Timekeeper {
+    frame_open: bool,
+    last_frame_began: Option<Instant>,
+    wall_seconds: f32,
+    /// Rises with each frame that took as long as the engine says. With frames of a fixed
+    /// length, as when a film is recorded, that is only ever chance.
+    wall_clock_trust: f32,
+}
+
+impl Timekeeper {
+    /// Opens a frame unless one is open. Returns whether it did.
+    pub fn open_frame(&mut self, clock: &mut Clock, has_ticks: bool) -> bool {
+        if std::mem::replace(&mut self.frame_open, true) {
+            return false;
+        }
+        let now = Instant::now();
+        self.wall_seconds = self
+            .last_frame_began
+            .replace(now)
+            .map_or(0.0, |began| (now - began).as_secs_f32());
+        let engine = Engine::singleton();
+        let tick_seconds = 1.0 / engine.get_physics_ticks_per_second() as f32;
+        // The engine does not say how many ticks a frame will have, and a slow frame has many.
+        let expected = has_ticks.then(|| match self.wall_clock_trust > 0.7 {
+            true => self
+                .wall_seconds
+                .min(tick_seconds * engine.get_max_physics_steps_per_frame() as f32),
+            false => clock.frame_seconds,
+        });
+        clock.begin_frame(
+            tick_seconds,
+            engine.get_physics_interpolation_fraction() as f32,
+            expected,
+        );
+        true
+    }
+
+    pub fn close_frame(&mut self, clock: &mut Clock) {
+        self.open_frame(clock, false);
+        self.frame_open = false;
+        clock.end_frame();
+        let agrees = (self.wall_seconds / clock.frame_seconds - 1.0).abs() < 0.25;
+        self.wall_clock_trust += 0.05 * (f32::from(agrees) - self.wall_clock_trust);
+    }
+}

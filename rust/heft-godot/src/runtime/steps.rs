@@ -1,0 +1,92 @@
+//! The order of a tick and of a drawn frame. Data flows one way: hands, drives, sweep, server, signals.
+
+use godot::prelude::*;
+use heft_core::hand::Clock;
+
+use super::pacemaker::Timekeeper;
+use super::{act, ask};
+use crate::engine::{Movers, Physics, Releases};
+
+pub struct Runtime {
+    pub clock: Clock,
+    /// Whether the scene tree is paused, and with it the physics server.
+    pub paused: bool,
+    timekeeper: Timekeeper,
+    pub physics: Physics,
+    pub movers: Movers,
+    pub releases: Releases,
+}
+
+/// Runs after the game's `_physics_process`, so that its locomotion is already done.
+pub(super) fn tick(tree: &Gd<SceneTree>, delta: f32) {
+    ask(|runtime| {
+        runtime.begin_tick(tree, delta);
+        runtime.observe();
+    });
+    // The runtime is free here, for anything that must call a game's script.
+    act(Runtime::finish_tick);
+}
+
+impl Runtime {
+    pub(super) fn new() -> Self {
+        Self {
+            clock: Clock::default(),
+            paused: false,
+            timekeeper: Timekeeper::default(),
+            physics: Physics::new(),
+            movers: Movers::default(),
+            releases: Releases::default(),
+        }
+    }
+
+    /// Whether the engine will step the bodies after this tick.
+    pub fn is_stepping(&self) -> bool {
+        !self.paused && self.clock.dt() > 1e-6
+    }
+
+    /// One of the node's settings was written. It may be freed, or outside the tree.
+    pub(super) fn setting_changed(&mut self, _node: InstanceId) {}
+
+    /// Moves what hands are attached to, before they are read.
+    fn begin_tick(&mut self, tree: &Gd<SceneTree>, delta: f32) {
+        self.timekeeper.open_frame(&mut self.clock, true);
+        self.clock.begin_tick();
+        self.clock.time_scale = delta / self.clock.tick_seconds;
+        self.paused = tree.is_paused();
+        self.physics.shapes.begin_tick();
+    }
+
+    /// Reads every follower: on each tick, and on each frame that has none.
+    fn observe(&mut self) {}
+
+    pub(super) fn observe_if_no_tick_did(&mut self) {
+        if self.timekeeper.open_frame(&mut self.clock, false) {
+            self.observe();
+        }
+    }
+
+    fn finish_tick(&mut self) {
+        self.movers.clear();
+        if self.is_stepping() {
+            self.step_bodies();
+        }
+    }
+
+    fn step_bodies(&mut self) {
+        let dt = self.clock.dt();
+
+        // Each family submits its movers.
+
+        self.movers.solve(&mut self.physics, dt);
+
+        // Each family reads what became of them.
+
+        self.releases.tick(&mut self.physics, dt);
+    }
+
+    /// Runs after the game's `_process`.
+    pub(super) fn draw(&mut self, tree: &Gd<SceneTree>) {
+        self.timekeeper.close_frame(&mut self.clock);
+        self.paused = tree.is_paused();
+    }
+}
