@@ -1,10 +1,10 @@
 //! Checks that physics bodies share.
 
-use godot::classes::{AnimatableBody3D, CollisionObject3D, RigidBody3D, StaticBody3D};
+use godot::classes::{Area3D, Camera3D, CollisionObject3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::Warnings;
-use super::scene::is;
+use super::scene::{self, is};
 use crate::nodes::*;
 
 const SCALE_TOLERANCE: f32 = 0.01;
@@ -56,19 +56,29 @@ pub fn is_grabbable(node: &Gd<Node>) -> bool {
         || is::<WhaliumPearl>(node)
 }
 
-pub fn as_grabbable(node: &Gd<Node>) -> Option<Gd<CollisionObject3D>> {
-    node.clone().try_cast().ok().filter(|_| is_grabbable(node))
+pub fn grabbable_layers(node: &Gd<Node>) -> Vec<u32> {
+    scene::all::<RigidBody3D>(node)
+        .filter(|body| is_grabbable(&body.clone().upcast()))
+        .map(|body| body.get_collision_layer())
+        .collect()
 }
 
-pub fn as_presser(node: &Gd<Node>) -> Option<Gd<CollisionObject3D>> {
-    let can_move = !is::<StaticBody3D>(node) || is::<AnimatableBody3D>(node);
-    node.clone().try_cast().ok().filter(|_| can_move)
+pub fn cargo_layers(node: &Gd<Node>) -> Vec<u32> {
+    scene::all::<WhaliumComponent>(node)
+        .filter_map(|component| component.get_parent()?.try_cast::<RigidBody3D>().ok())
+        .map(|body| body.get_collision_layer())
+        .collect()
 }
 
-/// The body that `node` gives to gloves and pearls, if it is a component.
-pub fn of_component(node: &Gd<Node>) -> Option<Gd<RigidBody3D>> {
-    let parent = node.get_parent().filter(|_| is::<WhaliumComponent>(node))?;
-    parent.try_cast().ok()
+/// Fingertips come with the player, so a scene with no camera and no area says nothing of them.
+pub fn presser_layers(node: &Gd<Node>) -> Vec<u32> {
+    if !scene::has::<Camera3D>(node) && !scene::has::<Area3D>(node) {
+        return Vec::new();
+    }
+    scene::all::<CollisionObject3D>(node)
+        .filter(|body| !body.is_class("StaticBody3D") || body.is_class("AnimatableBody3D"))
+        .map(|body| body.get_collision_layer())
+        .collect()
 }
 
 fn has_grab_point(body: &Gd<RigidBody3D>) -> bool {

@@ -5,7 +5,7 @@ mod actions;
 mod bodies;
 mod scene;
 
-use godot::classes::{CollisionObject3D, RigidBody3D, XrController3D};
+use godot::classes::{RigidBody3D, XrController3D};
 use godot::prelude::*;
 
 use crate::nodes::*;
@@ -41,7 +41,7 @@ pub fn button(button: &TraceButton) -> PackedStringArray {
         &node,
         button.collision_mask.get(),
         "area or moving body",
-        bodies::as_presser,
+        bodies::presser_layers,
     );
     warnings.0
 }
@@ -55,7 +55,7 @@ pub fn hand(hand: &HeftHand) -> PackedStringArray {
         &node,
         hand.collision_mask.get(),
         "grabbable",
-        bodies::as_grabbable,
+        bodies::grabbable_layers,
     );
     warnings.check_above_zero("Max Force", hand.max_force.get(), "it cannot move anything");
     warnings.check_above_zero(
@@ -125,7 +125,7 @@ pub fn endurance(endurance: &HeftEndurance) -> PackedStringArray {
     let mut warnings = Warnings::default();
     let is_used = |hand: Gd<HeftHand>| hand.bind().endurance.id() == Some(node.instance_id());
     warnings.add_if(
-        scene::has_only_unfit(&node, |other| other.clone().try_cast().ok().map(is_used)),
+        scene::are_all_unfit(scene::all(&node).map(is_used)),
         "No hand uses it. Assign it to the Endurance of each of the fighter's HeftHands.",
     );
     warnings.check_above_zero(
@@ -160,7 +160,7 @@ pub fn blade(blade: &PaddleBlade) -> PackedStringArray {
     let mut warnings = Warnings::default();
     warnings.check_water(&node);
     warnings.add_if(
-        blade.board.get().is_none() && scene::has_any(&node, scene::is::<PaddleBoard>),
+        blade.board.get().is_none() && scene::has::<PaddleBoard>(&node),
         "Board is not set, so its strokes move nothing. Assign the PaddleBoard to Board.",
     );
     warnings.check_above_zero("Max Force", blade.max_force.get(), "strokes give no thrust");
@@ -213,7 +213,7 @@ pub fn glove(glove: &WhaliumGlove) -> PackedStringArray {
 pub fn component(component: &WhaliumComponent) -> PackedStringArray {
     let node = component.to_gd().upcast::<Node>();
     let mut warnings = Warnings::default();
-    let Some(body) = bodies::of_component(&node) else {
+    let Some(Ok(body)) = node.get_parent().map(Gd::try_cast::<RigidBody3D>) else {
         warnings.add_if(
             !scene::is_edited_root(&node),
             "Its parent is not a RigidBody3D. Make it a direct child of the body that gloves and \
@@ -264,8 +264,9 @@ impl Warnings {
 
     fn check_water(&mut self, node: &Gd<Node>) {
         self.add_if(
-            !scene::is_part_of_a_level(node) && !scene::has_any(node, scene::is::<HeftWater>),
-            "There is no water in the scene. Add a HeftWater at the height of the surface.",
+            !scene::is_part_of_a_level(node) && !scene::has::<HeftWater>(node),
+            "There is no water in this scene. Add a HeftWater to it, or to the level that it is \
+             used in.",
         );
     }
 
@@ -279,9 +280,12 @@ impl Warnings {
     }
 
     fn check_field_mask(&mut self, node: &Gd<Node>, mask: u32) {
-        self.check_mask(node, mask, "body with a WhaliumComponent", |other| {
-            bodies::of_component(other).map(Gd::<RigidBody3D>::upcast)
-        });
+        self.check_mask(
+            node,
+            mask,
+            "body with a WhaliumComponent",
+            bodies::cargo_layers,
+        );
     }
 
     /// A scene with no `kind` at all passes, since a game may well add them later.
@@ -290,7 +294,7 @@ impl Warnings {
         node: &Gd<Node>,
         mask: u32,
         kind: &str,
-        as_kind: fn(&Gd<Node>) -> Option<Gd<CollisionObject3D>>,
+        layers_in_scene: fn(&Gd<Node>) -> Vec<u32>,
     ) {
         if mask == 0 {
             let cure = format!("Turn on the layer of each {kind} that it should meet.");
@@ -298,9 +302,11 @@ impl Warnings {
         }
         self.add_if(
             !scene::is_part_of_a_level(node)
-                && scene::has_only_unfit(node, |other| {
-                    as_kind(other).map(|body| body.get_collision_layer() & mask != 0)
-                }),
+                && scene::are_all_unfit(
+                    layers_in_scene(node)
+                        .iter()
+                        .map(|layers| layers & mask != 0),
+                ),
             &format!(
                 "Collision Mask meets no {kind} in the scene. Turn on a layer that is in their \
                  Collision Layer."

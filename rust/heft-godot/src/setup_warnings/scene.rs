@@ -1,6 +1,6 @@
 //! Questions about the scene around a node, which need not be in the tree.
 
-use std::iter::successors;
+use std::iter::{once, successors};
 
 use godot::classes::{PhysicsBody3D, XrOrigin3D};
 use godot::prelude::*;
@@ -29,16 +29,25 @@ pub fn is_part_of_a_level(node: &Gd<Node>) -> bool {
     root == *node || is::<PhysicsBody3D>(&root) || is::<XrOrigin3D>(&root)
 }
 
-pub fn has_any(node: &Gd<Node>, wanted: fn(&Gd<Node>) -> bool) -> bool {
-    nodes_around(node).any(|other| wanted(&other))
+pub fn has<T: Inherits<Node>>(node: &Gd<Node>) -> bool {
+    all::<T>(node).next().is_some()
 }
 
-/// Whether the scene has candidates and none fits. `fits` gives `None` for any other node.
-pub fn has_only_unfit(node: &Gd<Node>, fits: impl Fn(&Gd<Node>) -> Option<bool>) -> bool {
-    let mut verdicts = nodes_around(node)
-        .filter_map(|other| fits(&other))
-        .peekable();
-    verdicts.peek().is_some() && !verdicts.any(|fits| fits)
+/// Every `T` in the scene. The engine searches, which is far faster than a call for each node.
+pub fn all<T: Inherits<Node>>(node: &Gd<Node>) -> impl Iterator<Item = Gd<T>> {
+    let root = root(node);
+    let class = T::class_id().to_gstring();
+    let found = root.find_children_ex("").type_(&class).owned(false).done();
+    let descendants = (0..found.len()).map(move |index| found.at(index));
+    once(root)
+        .chain(descendants)
+        .filter_map(|node| node.try_cast().ok())
+}
+
+/// Whether there are candidates and none fits.
+pub fn are_all_unfit(fits: impl Iterator<Item = bool>) -> bool {
+    let mut fits = fits.peekable();
+    fits.peek().is_some() && !fits.any(|fits| fits)
 }
 
 fn root(node: &Gd<Node>) -> Gd<Node> {
@@ -49,13 +58,4 @@ fn root(node: &Gd<Node>) -> Gd<Node> {
         root = parent;
     }
     root
-}
-
-fn nodes_around(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
-    let mut waiting = vec![root(node)];
-    std::iter::from_fn(move || {
-        let next = waiting.pop()?;
-        waiting.extend(next.get_children().iter_shared());
-        Some(next)
-    })
 }
