@@ -4,18 +4,7 @@ extends SceneTree
 
 const Headset := preload("res://support/headset.gd")
 const Report := preload("res://support/report.gd")
-
-
-## A script error ends a coroutine without waking its caller, so the runner has to be told.
-class ScriptErrorWatch:
-	extends Logger
-
-	var has_seen_one := false
-
-	func _log_error(_function, _file, _line, _code, _rationale, _notify, type, _backtraces):
-		if type == ERROR_TYPE_SCRIPT:
-			has_seen_one = true
-
+const ScriptErrorWatch := preload("res://support/script_error_watch.gd")
 
 var _headset := Headset.new()
 var _watch := ScriptErrorWatch.new()

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use gdext_test_utils::{Mode, Suite, SuiteOptions, Tally, Verdict, copy_folder, run_suites};
 
 use super::Plan;
@@ -17,7 +17,8 @@ pub fn run(plan: &Plan, tally: &mut Tally) -> Result<()> {
     let project = addon::scratch_copy(&paths::tests())?;
     let pages = project.path().join("manual/pages");
     copy_folder(&paths::root().join("docs"), &pages, &[])?;
-    fs::copy(paths::root().join("README.md"), pages.join("README.md"))?;
+    fs::copy(paths::root().join("README.md"), pages.join("README.md"))
+        .context("cannot copy README.md")?;
     // Spares the import of the pictures.
     fs::write(pages.join(".gdignore"), "")?;
     let import = project.import(&plan.godot, "manual.import")?;
