@@ -8,5 +8,6 @@ pub mod fencing;
 pub mod field;
 pub mod geometry;
 pub mod hand;
+pub mod holding;
 pub mod math;
 pub mod paddling;

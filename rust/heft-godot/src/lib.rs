@@ -4,6 +4,7 @@
 
 mod changes;
 mod engine;
+mod holding;
 mod nodes;
 mod report;
 mod runtime;

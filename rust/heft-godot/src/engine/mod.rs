@@ -9,6 +9,7 @@ mod puppet;
 mod releases;
 mod rigid;
 mod shapes;
+mod trigger;
 
 pub use follower::Follower;
 pub use movers::{Movers, Ticket};
@@ -17,6 +18,7 @@ pub use physics::{Found, Physics, Search};
 pub use puppet::Puppet;
 pub use releases::Releases;
 pub use rigid::Rigid;
+pub use trigger::Trigger;
 
 use godot::prelude::*;
 

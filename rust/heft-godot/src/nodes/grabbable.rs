@@ -1,9 +1,10 @@
+use godot::classes::notify::Node3DNotification;
 use godot::classes::{IRigidBody3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::HeftHand;
 use crate::setting::{Owner, Setting};
-use crate::setup_warnings;
+use crate::{holding, runtime, setup_warnings};
 
 /// A body that a [HeftHand] can pick up and throw.
 ///
@@ -47,6 +48,14 @@ impl IRigidBody3D for VelocityGrabbable {
         }
     }
 
+    fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::EXIT_TREE {
+            runtime::notify(self, |runtime, this| {
+                runtime.grabbable_left(this.instance_id_unchecked())
+            });
+        }
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         self.get_setup_warnings()
     }
@@ -67,6 +76,18 @@ impl VelocityGrabbable {
     /// collider that has no node.
     #[signal]
     pub(crate) fn struck(body: Option<Gd<Node>>, point: Vector3, speed: f32);
+
+    /// Returns whether any hand is holding it.
+    #[func(gd_self)]
+    fn is_held(this: Gd<Self>) -> bool {
+        holding::is_held(this.instance_id())
+    }
+
+    /// Returns the hands that are holding it, in the order they took hold. There are at most two.
+    #[func(gd_self)]
+    fn get_hands(this: Gd<Self>) -> Array<Gd<HeftHand>> {
+        holding::hands_on(this.instance_id())
+    }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.

@@ -1,9 +1,13 @@
 use godot::classes::RigidBody3D;
+use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use heft_core::math::Velocity;
 
 use super::HeftEndurance;
+use crate::engine::convert::vector3;
+use crate::holding::Hand;
 use crate::setting::{Link, Owner, Setting};
-use crate::setup_warnings;
+use crate::{engine, report, runtime, setup_warnings};
 
 /// A hand that grabs, carries and throws.
 ///
@@ -77,6 +81,20 @@ impl INode3D for HeftHand {
         }
     }
 
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE => {
+                runtime::notify(self, |runtime, this| runtime.hand_entered(this))
+            }
+            Node3DNotification::EXIT_TREE => {
+                runtime::notify(self, |runtime, this| {
+                    runtime.hand_left(this.instance_id_unchecked())
+                });
+            }
+            _ => {}
+        }
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         self.get_setup_warnings()
     }
@@ -97,10 +115,115 @@ impl HeftHand {
     #[signal]
     pub(crate) fn hover_changed(body: Option<Gd<RigidBody3D>>);
 
+    /// Takes hold of [param body] from any distance, and drops what it held before. The body keeps
+    /// its place relative to the hand unless a [HeftGrabPoint] says otherwise. Returns `false` for
+    /// anything that is not grabbable now.
+    #[func(gd_self)]
+    fn grab(this: Gd<Self>, body: Variant) -> bool {
+        let grab = |body| runtime::act(|runtime| runtime.grab(this.instance_id(), body));
+        body.object_id().and_then(grab).unwrap_or(false)
+    }
+
+    /// Grabs the body that [method get_hovered] returns. Returns `false` if there is none.
+    #[func(gd_self)]
+    fn grab_nearest(this: Gd<Self>) -> bool {
+        runtime::act(|runtime| runtime.grab_nearest(this.instance_id())).unwrap_or(false)
+    }
+
+    /// Lets go. The body is thrown with the hand's motion, unless another hand still has it.
+    #[func(gd_self)]
+    fn release(this: Gd<Self>) {
+        let id = this.instance_id();
+        runtime::command(move |runtime| runtime.release(id));
+    }
+
+    /// Returns the body that it holds, or null.
+    #[func(gd_self)]
+    fn get_held(this: Gd<Self>) -> Option<Gd<RigidBody3D>> {
+        engine::node(state(&this, |hand, _| hand.held)??)
+    }
+
+    /// Returns the nearest body in reach as of the last physics tick, or null. A full hand hovers nothing.
+    #[func(gd_self)]
+    fn get_hovered(this: Gd<Self>) -> Option<Gd<RigidBody3D>> {
+        engine::node(state(&this, |hand, _| hand.hovered)??)
+    }
+
+    /// Returns whether something is keeping the held body from the hand.
+    #[func(gd_self)]
+    fn is_blocked(this: Gd<Self>) -> bool {
+        let blocked = state(&this, |hand, runtime| {
+            Some(runtime.holding.hold_on(hand.held?)?.blocked)
+        });
+        blocked.flatten().unwrap_or(false)
+    }
+
+    /// Returns `false` while its controller has lost tracking. It then keeps what it holds.
+    #[func(gd_self)]
+    fn is_tracked(this: Gd<Self>) -> bool {
+        state(&this, |hand, _| hand.follower.model.is_tracked()).unwrap_or(false)
+    }
+
+    /// Returns its global velocity in m/s, with walking but without teleports, noise or glitches.
+    #[func(gd_self)]
+    fn get_velocity(this: Gd<Self>) -> Vector3 {
+        vector3(velocity(&this).linear)
+    }
+
+    /// Returns its global angular velocity in rad/s, without snap turns, noise or glitches.
+    #[func(gd_self)]
+    fn get_angular_velocity(this: Gd<Self>) -> Vector3 {
+        vector3(velocity(&this).angular)
+    }
+
+    /// Says that the player has just been moved at once, for every hand of its rig. Long teleports
+    /// and snap turns are found without it; call it for ones so short that they could be a step.
+    #[func(gd_self)]
+    fn notify_teleport(this: Gd<Self>) {
+        let id = this.instance_id();
+        runtime::command(move |runtime| {
+            let rig = runtime
+                .holding
+                .hand(id)
+                .and_then(|hand| hand.follower.rig.clone());
+            runtime.announce_teleport(id, rig);
+        });
+    }
+
+    /// Vibrates its controller at [param amplitude] from 0 to 1, times [member haptic_strength],
+    /// for up to 10 [param seconds].
+    #[func(gd_self)]
+    fn pulse(this: Gd<Self>, amplitude: f32, seconds: f32) {
+        let id = this.instance_id();
+        if !(amplitude >= 0.0 && seconds >= 0.0 && (amplitude + seconds).is_finite()) {
+            return report::warn(
+                id,
+                "pulse() needs an amplitude and a time that are finite and not negative.",
+            );
+        }
+        runtime::command(move |runtime| {
+            if let Some(hand) = runtime.holding.hand(id) {
+                hand.pulse(amplitude.min(1.0), seconds.min(10.0));
+            }
+        });
+    }
+
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
         setup_warnings::hand(self)
     }
+}
+
+/// `None` outside the tree.
+fn state<R>(node: &Gd<HeftHand>, read: impl FnOnce(&Hand, &runtime::Runtime) -> R) -> Option<R> {
+    runtime::ask(|runtime| Some(read(runtime.holding.hand(node.instance_id())?, runtime)))?
+}
+
+fn velocity(node: &Gd<HeftHand>) -> Velocity {
+    state(node, |hand, runtime| {
+        hand.follower.model.velocity(&runtime.clock)
+    })
+    .unwrap_or_default()
 }

@@ -1,9 +1,13 @@
+use godot::classes::notify::Node3DNotification;
 use godot::classes::{IRigidBody3D, RigidBody3D};
 use godot::prelude::*;
+use heft_core::holding::BladePart;
 
 use super::HeftHand;
+use crate::engine::convert::vector3;
+use crate::holding::LastHit;
 use crate::setting::{Owner, Setting};
-use crate::setup_warnings;
+use crate::{holding, runtime, setup_warnings};
 
 /// A melee weapon, held by a spring wrist, that walls and other swords stop.
 ///
@@ -41,6 +45,7 @@ pub struct SpringSword {
     #[export]
     pub(crate) grab_points_only: Setting<bool>,
 
+    pub(crate) last_hit: LastHit,
     base: Base<RigidBody3D>,
 }
 
@@ -57,7 +62,16 @@ impl IRigidBody3D for SpringSword {
             break_distance: of.number("break_distance", 0.5, 0.01..=10000.0),
             show_ghost: of.flag("show_ghost", true),
             grab_points_only: of.flag("grab_points_only", false),
+            last_hit: LastHit::default(),
             base,
+        }
+    }
+
+    fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::EXIT_TREE {
+            runtime::notify(self, |runtime, this| {
+                runtime.grabbable_left(this.instance_id_unchecked())
+            });
         }
     }
 
@@ -98,6 +112,54 @@ impl SpringSword {
     /// is the closing speed in m/s.
     #[signal]
     pub(crate) fn clashed(sword: Gd<SpringSword>, point: Vector3, speed: f32);
+
+    /// Returns whether any hand is holding it.
+    #[func(gd_self)]
+    fn is_held(this: Gd<Self>) -> bool {
+        holding::is_held(this.instance_id())
+    }
+
+    /// Returns the hands that are holding it, in the order they took hold. There are at most two.
+    #[func(gd_self)]
+    fn get_hands(this: Gd<Self>) -> Array<Gd<HeftHand>> {
+        holding::hands_on(this.instance_id())
+    }
+
+    /// Returns what its springs are multiplied by: 1 for a fresh hand, less for a tired one, and
+    /// the sum for two. It is 1 while the sword is not held.
+    #[func(gd_self)]
+    fn get_strength(this: Gd<Self>) -> f32 {
+        let strength = runtime::ask(|runtime| {
+            let hands = runtime.holding.hands_on(this.instance_id());
+            hands
+                .map(|hand| runtime.wrist_strength(hand))
+                .reduce(|sum, strength| sum + strength)
+        });
+        strength.flatten().unwrap_or(1.0)
+    }
+
+    /// Returns the impulse of the latest hit in N·s: what it takes to stop the two closing.
+    #[func]
+    fn get_hit_impulse(&self) -> f32 {
+        self.last_hit.impulse
+    }
+
+    /// Returns the global normal of the latest hit, pointing from what was hit towards the sword.
+    #[func]
+    fn get_hit_normal(&self) -> Vector3 {
+        vector3(self.last_hit.normal)
+    }
+
+    /// Returns the part that made the latest hit: [constant PART_EDGE], [constant PART_FLAT] or
+    /// [constant PART_POINT].
+    #[func]
+    fn get_hit_part(&self) -> i32 {
+        match self.last_hit.part {
+            BladePart::Edge => Self::PART_EDGE,
+            BladePart::Flat => Self::PART_FLAT,
+            BladePart::Point => Self::PART_POINT,
+        }
+    }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.

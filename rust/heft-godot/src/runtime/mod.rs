@@ -1,5 +1,6 @@
 //! The one place where everything is stepped, and the ways in to it from a node.
 
+mod links;
 mod pacemaker;
 pub mod signals;
 mod steps;

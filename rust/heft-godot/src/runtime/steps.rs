@@ -6,6 +6,7 @@ use heft_core::hand::Clock;
 use super::pacemaker::Timekeeper;
 use super::{act, ask};
 use crate::engine::{Movers, Physics, Releases};
+use crate::holding::Holding;
 
 pub struct Runtime {
     pub clock: Clock,
@@ -15,6 +16,7 @@ pub struct Runtime {
     pub physics: Physics,
     pub movers: Movers,
     pub releases: Releases,
+    pub holding: Holding,
 }
 
 /// Runs after the game's `_physics_process`, so that its locomotion is already done.
@@ -36,6 +38,7 @@ impl Runtime {
             physics: Physics::new(),
             movers: Movers::default(),
             releases: Releases::default(),
+            holding: Holding::default(),
         }
     }
 
@@ -45,7 +48,11 @@ impl Runtime {
     }
 
     /// One of the node's settings was written. It may be freed, or outside the tree.
-    pub(super) fn setting_changed(&mut self, _node: InstanceId) {}
+    pub(super) fn setting_changed(&mut self, node: InstanceId) {
+        if self.holding.hand(node).is_some() || self.holding.hold_on(node).is_some() {
+            self.end_impossible_holds();
+        }
+    }
 
     /// Moves what hands are attached to, before they are read.
     fn begin_tick(&mut self, tree: &Gd<SceneTree>, delta: f32) {
@@ -57,16 +64,23 @@ impl Runtime {
     }
 
     /// Reads every follower: on each tick, and on each frame that has none.
-    fn observe(&mut self) {}
+    fn observe(&mut self) {
+        self.holding.observe(&self.clock);
+    }
 
     pub(super) fn observe_if_no_tick_did(&mut self) {
         if self.timekeeper.open_frame(&mut self.clock, false) {
             self.observe();
+            self.obey_grips();
         }
     }
 
     fn finish_tick(&mut self) {
         self.movers.clear();
+        self.end_impossible_holds();
+        self.update_hovers();
+        self.obey_grips();
+        self.note_hand_jumps();
         if self.is_stepping() {
             self.step_bodies();
         }
@@ -76,10 +90,14 @@ impl Runtime {
         let dt = self.clock.dt();
 
         // Each family submits its movers.
+        self.drive_held(dt);
+        self.sweep_flights(dt);
 
         self.movers.solve(&mut self.physics, dt);
 
         // Each family reads what became of them.
+        self.review_held(dt);
+        self.review_flights(dt);
 
         self.releases.tick(&mut self.physics, dt);
     }
@@ -88,5 +106,7 @@ impl Runtime {
     pub(super) fn draw(&mut self, tree: &Gd<SceneTree>) {
         self.timekeeper.close_frame(&mut self.clock);
         self.paused = tree.is_paused();
+        self.end_impossible_holds();
+        self.draw_held(tree.is_physics_interpolation_enabled());
     }
 }

@@ -1,0 +1,134 @@
+use glam::{Quat, Vec3};
+
+use crate::math::{Pose, blend, ease, turn_between};
+
+pub const MOST_HANDS: usize = 2;
+/// One value for each hand, in the order they took hold. With one hand, both are its own.
+pub type PerHand<T> = [T; MOST_HANDS];
+
+/// Hands closer than this are too close for the line between them to steer by.
+const STEERING_SPAN: f32 = 0.1;
+const EASE_SECONDS: f32 = 0.1;
+const EASE_SECONDS_PER_METRE: f32 = 0.15;
+const EASE_SECONDS_PER_RADIAN: f32 = 0.03;
+
+/// Where one hand is in the body's space.
+#[derive(Clone, Copy, Default)]
+struct Grip {
+    from: Pose,
+    to: Pose,
+    progress: f32,
+}
+
+impl Grip {
+    fn new(now: Pose, goal: Option<Pose>) -> Self {
+        Self {
+            from: now,
+            to: goal.unwrap_or(now),
+            progress: if goal.is_some() { 0.0 } else { 1.0 },
+        }
+    }
+
+    fn offset(&self) -> Pose {
+        if self.progress >= 1.0 {
+            return self.to;
+        }
+        // Blended as the body moves in the hand's space, so that it takes the straight way.
+        let pivot = Pose::from_translation(self.to.translation);
+        pivot
+            * blend(
+                &self.from.inv_mul(&pivot),
+                &self.to.inv_mul(&pivot),
+                ease(self.progress),
+            )
+            .inverse()
+    }
+
+    fn seconds(&self) -> f32 {
+        EASE_SECONDS
+            + EASE_SECONDS_PER_METRE
+                * self
+                    .from
+                    .translation
+                    .distance(self.to.translation)
+                    .min(10.0)
+            + EASE_SECONDS_PER_RADIAN * turn_between(self.from.rotation, self.to.rotation).length()
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Grasp {
+    grips: PerHand<Grip>,
+    count: usize,
+}
+
+impl Grasp {
+    /// Takes hold where the hand is. With a `goal` in the body's space, it then eases to that.
+    pub fn add(&mut self, hand: &Pose, body: &Pose, goal: Option<Pose>) {
+        self.grips[self.count..].fill(Grip::new(body.inv_mul(hand), goal));
+        self.count = MOST_HANDS.min(self.count + 1);
+    }
+
+    /// One of two hands lets go. The other keeps the body as it is, or eases to `goal`.
+    pub fn remove(&mut self, index: usize, hands: &PerHand<Pose>, goal: Option<Pose>) {
+        let offset = self.target(hands).inv_mul(&hands[1 - index]);
+        (self.grips, self.count) = ([Grip::new(offset, goal); MOST_HANDS], 1);
+    }
+
+    pub fn ease(&mut self, dt: f32) {
+        for grip in self.grips.iter_mut().filter(|grip| grip.progress < 1.0) {
+            grip.progress += dt / grip.seconds();
+        }
+    }
+
+    pub fn is_easing(&self) -> bool {
+        self.grips.iter().any(|grip| grip.progress < 1.0)
+    }
+
+    /// Where each hand is in the body's space.
+    pub fn offsets(&self) -> PerHand<Pose> {
+        self.grips.map(|grip| grip.offset())
+    }
+
+    /// Where the body is driven, in its own space.
+    pub fn grip(&self) -> Vec3 {
+        self.grips[0]
+            .to
+            .translation
+            .midpoint(self.grips[1].to.translation)
+    }
+
+    /// The distance between the two grips, which is their leverage.
+    pub fn span(&self) -> f32 {
+        self.grips[0]
+            .to
+            .translation
+            .distance(self.grips[1].to.translation)
+    }
+
+    /// Where the hands would have the body.
+    pub fn target(&self, hands: &PerHand<Pose>) -> Pose {
+        let offsets = self.offsets();
+        if self.count < MOST_HANDS {
+            return hands[0] * offsets[0].inverse();
+        }
+        let held = offsets[1].translation - offsets[0].translation;
+        let apart = hands[1].translation - hands[0].translation;
+        let steering = ease(held.length().min(apart.length()) / STEERING_SPAN);
+        let [first, second] = [0, 1].map(|index| {
+            let own = hands[index].rotation * offsets[index].rotation.inverse();
+            let swing = Quat::from_rotation_arc(
+                (own * held).normalize_or(Vec3::X),
+                apart.normalize_or(Vec3::X),
+            );
+            Quat::from_scaled_axis(turn_between(Quat::IDENTITY, swing) * steering) * own
+        });
+        let rotation =
+            (Quat::from_scaled_axis(turn_between(first, second) / 2.0) * first).normalize();
+        let middle = offsets[0].translation.midpoint(offsets[1].translation);
+        Pose::from_parts(
+            hands[0].translation.midpoint(hands[1].translation) - rotation * middle,
+            rotation,
+        )
+    }
+}

@@ -1,0 +1,176 @@
+//! Draws held bodies with the hands, which are newer than the last tick, and their ghosts.
+
+use godot::prelude::*;
+use heft_core::hand::{Clock, Reading};
+use heft_core::holding::PerHand;
+use heft_core::math::{Pose, blend};
+
+use super::hand::Hand;
+use super::hold::{Hold, motions};
+use crate::engine::{self, Movers, Physics, Search};
+use crate::runtime::Runtime;
+
+/// A body within the first distance of its target is drawn as the hand moves. Past the second it
+/// has a motion of its own, and is drawn as that would carry on.
+const KEEPING_UP: [f32; 2] = [0.002, 0.02];
+
+impl Runtime {
+    /// Puts held bodies' nodes where this tick ends, for whatever reads them before they are drawn.
+    pub fn show_held_at_tick(&mut self) {
+        for hold in self
+            .holding
+            .holds
+            .iter_mut()
+            .filter(|hold| hold.last.target.is_some())
+        {
+            if let Some(puppet) = &mut hold.puppet {
+                puppet.show(&hold.placement);
+            }
+        }
+    }
+
+    pub fn draw_held(&mut self, interpolating: bool) {
+        let holding = &mut self.holding;
+        for index in 0..holding.holds.len() {
+            let hold = &mut holding.holds[index];
+            let Some(hands) = hold.hands(&holding.hands) else {
+                continue;
+            };
+            let first = hands[0].follower.read_drawn(interpolating);
+            let last = if hold.holders.len() > 1 {
+                hands[1].follower.read_drawn(interpolating)
+            } else {
+                first
+            };
+            let view = View::new(hold, &hands, [first, last], &self.clock);
+            if let Some(pose) = drawn_pose(
+                hold,
+                &hands,
+                &view,
+                &mut self.movers,
+                &mut self.physics,
+                &self.clock,
+            ) && let Some(puppet) = &mut hold.puppet
+            {
+                puppet.show(&hold.placement.at(pose));
+            }
+            let ghost = (hold.blocked && hold.body.settings().show_ghost)
+                .then(|| hold.placement.at(view.ghost(hold)).transform());
+            for (order, holder) in hold.holders.iter().enumerate() {
+                let Some(hand) = holding.hands.iter_mut().find(|hand| hand.id == holder.hand)
+                else {
+                    continue;
+                };
+                match ghost.filter(|_| order == 0) {
+                    Some(at) => {
+                        hand.ghost
+                            .show(&hand.node, &hold.body.node.clone().upcast(), at, || {
+                                holding.materials.ghost()
+                            })
+                    }
+                    None => hand.ghost.hide(),
+                }
+            }
+        }
+        for hand in &mut holding.hands {
+            if hand.held.is_none() {
+                hand.ghost.hide();
+            }
+            let hovered = hand
+                .hovered
+                .filter(|_| hand.node.bind().highlight_hovered.get());
+            match hovered.and_then(engine::node::<Node3D>) {
+                Some(mut body) => {
+                    let at = if interpolating {
+                        body.get_global_transform_interpolated()
+                    } else {
+                        body.get_global_transform()
+                    };
+                    hand.highlight
+                        .show(&hand.node, &body, at, || holding.materials.highlight());
+                }
+                None => hand.highlight.hide(),
+            }
+        }
+    }
+}
+
+/// Where the hands would have the body: at the last tick, after their own motion since, and
+/// after the rig's as well.
+struct View {
+    at_tick: Pose,
+    with_hands: Pose,
+    with_rig: Pose,
+    mid_teleport: bool,
+}
+
+impl View {
+    fn new(hold: &Hold, hands: &PerHand<&Hand>, readings: PerHand<Reading>, clock: &Clock) -> Self {
+        let motions = motions(hands);
+        let locals = [0, 1].map(|index| {
+            hands[index]
+                .follower
+                .model
+                .drawn_local(&readings[index], clock)
+        });
+        Self {
+            at_tick: hold.grasp.target(&motions.map(|motion| motion.end)),
+            with_hands: hold
+                .grasp
+                .target(&[0, 1].map(|index| motions[index].rig_end * locals[index])),
+            with_rig: hold
+                .grasp
+                .target(&[0, 1].map(|index| readings[index].rig * locals[index])),
+            mid_teleport: hands[0].follower.model.is_mid_teleport(&readings[0], clock),
+        }
+    }
+
+    /// A whole door turned with the wrist would mean nothing, so a mechanism's ghost only shifts.
+    fn ghost(&self, hold: &Hold) -> Pose {
+        if !hold.body.is_mechanism() {
+            return self.with_rig;
+        }
+        let (pose, grip) = (hold.placement.pose, hold.grasp.grip());
+        pose.append_translation(self.with_rig.transform_point(grip) - pose.transform_point(grip))
+    }
+}
+
+fn drawn_pose(
+    hold: &Hold,
+    hands: &PerHand<&Hand>,
+    view: &View,
+    movers: &mut Movers,
+    physics: &mut Physics,
+    clock: &Clock,
+) -> Option<Pose> {
+    let (ticket, last, end) = (hold.ticket?, &hold.last, hold.placement.pose);
+    let body = movers.body(ticket)?;
+    let lead = hands[0].follower.model.lead(clock);
+    let carried_on = (last.velocity - last.rig_velocity).advance(&end, last.center, lead);
+    let trailing = ((last.miss - KEEPING_UP[0]) / (KEEPING_UP[1] - KEEPING_UP[0])).clamp(0.0, 1.0);
+    let own = blend(
+        &(view.with_hands * view.at_tick.inv_mul(&end)),
+        &carried_on,
+        trailing,
+    );
+    let wanted = blend(
+        &own,
+        &(view.with_rig * view.with_hands.inv_mul(&own)),
+        last.carried_share,
+    );
+    if !view.mid_teleport {
+        return movers.draw_towards(ticket, wanted, clock.lead());
+    }
+    if physics.threaded {
+        return Some(wanted);
+    }
+    let exclude = [hold.body.node.get_rid()];
+    let player = hands[0].follower.player_at(wanted.translation.y);
+    physics.find_room(
+        Search::bodies(hold.space, body.mask, &exclude),
+        hold.id,
+        &body.collider,
+        &wanted,
+        player,
+    )
+}

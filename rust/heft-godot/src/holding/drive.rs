@@ -1,0 +1,280 @@
+//! A held body's tick: carry it over any jump, submit its drive, and see what became of it.
+
+use godot::prelude::*;
+use heft_core::dynamics::{Drive, Material, Scene};
+use heft_core::geometry::{Collider, Path, sweep};
+use heft_core::hand::Jump;
+use heft_core::holding::{PerHand, Strain, Wrist};
+use heft_core::math::{Pose, Velocity, turn_between};
+
+use super::grabbable::Kind;
+use super::hand::Hand;
+use super::hold::{Hold, motions};
+use super::impacts;
+use crate::engine::convert::{Placement, vector3};
+use crate::engine::{Physics, Rigid, Search};
+use crate::runtime::Runtime;
+
+/// Steel on steel, for a sword with no physics material. Godot's default of 1 would make blades stick.
+const BLADE_FRICTION: f32 = 0.2;
+/// A body that is pressed on and this far from its target is blocked.
+const BLOCKED_DISTANCE: f32 = 0.03;
+/// A heavy thing may trail past `break_distance` for this long in a fast swing.
+const BREAK_SECONDS: f32 = 0.2;
+const PRESSURE_PULSE_SECONDS: f32 = 0.05;
+/// The force, in N, at which pressing vibrates the hand most.
+const FULL_PRESSURE: f32 = 400.0;
+
+impl Runtime {
+    /// Call in every tick, so that a jump during a pause is acted on afterwards.
+    pub fn note_hand_jumps(&mut self) {
+        let stopped = (!self.is_stepping()).then_some(Jump::Tracking);
+        for hold in &mut self.holding.holds {
+            let jumps = hold
+                .hands(&self.holding.hands)
+                .map(|hands| motions(&hands).map(|motion| motion.jump));
+            hold.jump = jumps
+                .into_iter()
+                .flatten()
+                .fold(hold.jump.max(stopped), Option::max);
+        }
+    }
+
+    pub fn drive_held(&mut self, dt: f32) {
+        for index in 0..self.holding.holds.len() {
+            let hold = &self.holding.holds[index];
+            if let Some(hands) = hold
+                .hands(&self.holding.hands)
+                .filter(|_| !hold.body.is_mechanism())
+            {
+                let board = self.board_under(hands[0]);
+                let wrist_strength = hands[..hold.holders.len()]
+                    .iter()
+                    .map(|hand| self.wrist_strength(hand))
+                    .sum();
+                self.holding.holds[index].wrist_strength = wrist_strength;
+                self.drive(index, board, dt);
+            }
+        }
+    }
+
+    fn drive(&mut self, index: usize, board: Option<Rid>, dt: f32) -> Option<()> {
+        let hold = &mut self.holding.holds[index];
+        let hands = hold.hands(&self.holding.hands)?;
+        let (motions, strength) = (motions(&hands), hold.strength(&hands));
+        hold.puppet.as_mut()?.ignore_parent();
+        let mut rigid = Rigid::read(hold.body.node.get_rid())?;
+        let from = hold.grasp.target(&motions.map(|motion| motion.start));
+        hold.grasp.ease(dt);
+        let to = hold.grasp.target(&motions.map(|motion| motion.end));
+
+        let is_sword = matches!(hold.body.kind, Kind::Sword(_));
+        let share = if is_sword {
+            1.0
+        } else {
+            strength.carried_share(rigid.mass.mass, rigid.gravity.length())
+        };
+        if let (Some(jump), Some(last)) = (hold.jump.take(), hold.last.target)
+            && share > 0.0
+        {
+            rigid = carry(
+                hold,
+                &hands,
+                rigid,
+                from * last.inverse(),
+                jump,
+                &mut self.physics,
+            )?;
+        }
+        hold.placement = rigid.placement;
+        let (ticket, body) =
+            self.movers
+                .add_rigid(&mut self.physics, &hold.body.node, hold.space, rigid, dt);
+        hold.ticket = Some(ticket);
+
+        // Walking takes no strength. A body against a wall did not take the last change on,
+        // so it must not be given the next.
+        let rig_velocity = motions[0].rig_velocity(body.pose.transform_point(body.center), dt);
+        let rig_change = rig_velocity - hold.last.rig_velocity;
+        if hold.last.target.is_some() && !hold.blocked {
+            body.coasting += rig_change * share;
+        }
+        hold.last.velocity += rig_change;
+        (hold.last.rig_velocity, hold.last.carried_share) = (rig_velocity, share);
+
+        let effort = match &hold.body.kind {
+            Kind::Sword(sword) => {
+                let sword = sword.bind();
+                if !sword.sweep_enabled.get() {
+                    body.mask = 0;
+                }
+                if hold.body.node.get_physics_material_override().is_none() {
+                    body.material = Material {
+                        friction: BLADE_FRICTION,
+                        bounce: 0.0,
+                    };
+                }
+                let wrist = Wrist {
+                    linear_stiffness: sword.linear_stiffness.get(),
+                    angular_stiffness: sword.angular_stiffness.get(),
+                    damping_ratio: sword.damping_ratio.get(),
+                };
+                wrist.effort(hold.wrist_strength, hold.grasp.span())
+            }
+            _ => strength.effort(body.mass.mass, hold.grasp.span()),
+        };
+        body.drive = Some(Drive {
+            grip: hold.grasp.grip(),
+            from,
+            to,
+            effort,
+        });
+        body.cannot_push = board.map(Rid::to_u64);
+        Some(())
+    }
+
+    /// Reads the solved bodies, signals their impacts, and lets go of those left too far behind.
+    pub fn review_held(&mut self, dt: f32) {
+        for index in (0..self.holding.holds.len()).rev() {
+            if let Some(strain) = self.review(index, dt) {
+                for holder in 0..self.holding.holds[index].holders.len() {
+                    self.strain_wrist(self.holding.holds[index].holders[holder].hand, &strain, dt);
+                }
+            }
+            let hold = &mut self.holding.holds[index];
+            if let Some(hand) = hold
+                .hands(&self.holding.hands)
+                .and_then(|hands| slipping_hand(hold, &hands, dt))
+            {
+                self.drop_held(hand);
+            }
+        }
+    }
+
+    /// Returns the strain on each wrist, for a sword.
+    fn review(&mut self, index: usize, dt: f32) -> Option<Strain> {
+        let hold = &mut self.holding.holds[index];
+        let (ticket, hands) = (hold.ticket?, hold.hands(&self.holding.hands)?);
+        let hands = &hands[..hold.holders.len()];
+        let body = self.movers.body(ticket)?;
+        let (drive, end) = (body.drive?, body.end_pose(dt));
+        let is_first = hold.last.target.replace(drive.to).is_none();
+        let change = body.velocity - hold.last.velocity;
+        let lag = end
+            .transform_point(drive.grip)
+            .distance(drive.to.transform_point(drive.grip));
+        let miss = lag
+            + turn_between(end.rotation, drive.to.rotation).length()
+                * body.collider.reach(drive.grip);
+        (hold.last.center, hold.last.velocity, hold.last.miss) = (body.center, body.velocity, miss);
+        hold.placement.pose = end;
+
+        let is_sword = matches!(hold.body.kind, Kind::Sword(_));
+        // A sword is meant to bend away at the tip, so only its grip counts.
+        let kept_by = if is_sword { lag } else { miss };
+        hold.blocked = body.pressure > 0.0 && kept_by > BLOCKED_DISTANCE;
+        hold.seconds_with_one_hand += dt;
+        hold.seconds_since_pulse += dt;
+        if let Some(amplitude) = impacts::announce(&hold.body, &self.movers, ticket, is_first) {
+            hands
+                .iter()
+                .for_each(|hand| hand.pulse(amplitude, PRESSURE_PULSE_SECONDS));
+            hold.seconds_since_pulse = 0.0;
+        } else if is_sword
+            && body.pressure > 0.02 * FULL_PRESSURE
+            && hold.seconds_since_pulse >= PRESSURE_PULSE_SECONDS
+        {
+            let amplitude = 0.5 * (body.pressure / FULL_PRESSURE).min(1.0);
+            hands
+                .iter()
+                .for_each(|hand| hand.pulse(amplitude, PRESSURE_PULSE_SECONDS));
+            hold.seconds_since_pulse = 0.0;
+        }
+        let at_work = !is_first && !hold.grasp.is_easing();
+        (is_sword && at_work).then(|| Strain::of(body, change, dt).shared_by(hands.len()))
+    }
+}
+
+/// The hand that has been past `break_distance` for too long, if any.
+fn slipping_hand(hold: &mut Hold, hands: &PerHand<&Hand>, dt: f32) -> Option<InstanceId> {
+    if hold.body.is_mechanism() {
+        hold.placement = Placement::of_node(&hold.body.node)?;
+    }
+    let (offsets, motions) = (hold.grasp.offsets(), motions(hands));
+    let gaps = [0, 1].map(|index| {
+        hold.placement
+            .pose
+            .transform_point(offsets[index].translation)
+            .distance(motions[index].end.translation)
+    });
+    let (gap, limit) = (gaps[0].max(gaps[1]), hold.body.settings().break_distance);
+    // A joint holds a body back with no contact to show for it.
+    hold.blocked = (hold.blocked && !hold.body.is_mechanism()) || gap > limit / 2.0;
+    hold.seconds_too_far = if gap > limit {
+        hold.seconds_too_far + dt
+    } else {
+        0.0
+    };
+    (hold.seconds_too_far > BREAK_SECONDS).then(|| {
+        hold.seconds_too_far = 0.0;
+        // Pulled apart evenly, the second hand is the one to slip.
+        hands[usize::from(gaps[1] > 0.9 * gaps[0])].id
+    })
+}
+
+/// Moves the body by `delta` at once, as far as there is room, with no speed added.
+fn carry(
+    hold: &mut Hold,
+    hands: &PerHand<&Hand>,
+    mut rigid: Rigid,
+    delta: Pose,
+    jump: Jump,
+    physics: &mut Physics,
+) -> Option<Rigid> {
+    let (node, start) = (&hold.body.node, rigid.placement.pose);
+    let wanted = Pose::from_parts(
+        delta.transform_point(start.translation),
+        (delta.rotation * start.rotation).normalize(),
+    );
+    let collider = &mut Collider::default();
+    physics.read_collider(&node.clone().upcast(), rigid.placement.stretch, collider);
+    let exclude = [rigid.rid];
+    let search = Search::bodies(hold.space, node.get_collision_mask(), &exclude);
+    let pose = match jump {
+        Jump::Teleport => {
+            let player = hands[0].follower.player_at(wanted.translation.y);
+            physics
+                .find_room(search, hold.id, collider, &wanted, player)
+                .unwrap_or(start)
+        }
+        Jump::Tracking => {
+            let (path, scene) = (
+                Path::between(start, wanted, rigid.center),
+                &mut Scene::default(),
+            );
+            let radius = collider.reach(rigid.center) + path.step.linear.length();
+            physics.gather(
+                search,
+                hold.id,
+                start.transform_point(rigid.center),
+                radius,
+                1.0,
+                scene,
+            );
+            let hits = scene.bodies().iter().filter_map(|other| {
+                sweep(collider, &path, &other.collider, &Path::still(other.pose))
+            });
+            path.at(hits.fold(1.0, |share: f32, hit| share.min(hit.fraction)))
+        }
+    };
+    let turn = |velocity: Velocity| velocity.rotated(delta.rotation);
+    (hold.last.velocity, hold.last.rig_velocity) =
+        (turn(hold.last.velocity), turn(hold.last.rig_velocity));
+    let velocity = turn(rigid.velocity);
+    rigid
+        .state
+        .set_transform(rigid.placement.at(pose).transform());
+    rigid.state.set_linear_velocity(vector3(velocity.linear));
+    rigid.state.set_angular_velocity(vector3(velocity.angular));
+    Rigid::read(rigid.rid)
+}

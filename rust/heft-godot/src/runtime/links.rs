@@ -1,0 +1,33 @@
+//! Where holding meets the other families.
+
+use godot::prelude::*;
+use heft_core::holding::Strain;
+
+use super::Runtime;
+use crate::holding::{Grabbable, Hand};
+
+impl Runtime {
+    /// A hand is about to take the body, and outranks whatever else has it.
+    pub fn before_grab(&mut self, _body: &Grabbable) {}
+
+    /// The body has just been given a throw's velocity.
+    pub fn after_throw(&mut self, _body: &Grabbable) {}
+
+    /// Takes the next move of `node`, and of everything that follows its rig, as a teleport.
+    pub fn announce_teleport(&mut self, node: InstanceId, rig: Option<Gd<Node3D>>) {
+        self.holding.announce_teleport(node, rig.as_ref());
+    }
+
+    /// The board that the hand's rig is riding.
+    pub fn board_under(&self, _hand: &Hand) -> Option<Rid> {
+        None
+    }
+
+    /// What the hand's endurance multiplies a sword's springs by.
+    pub fn wrist_strength(&self, _hand: &Hand) -> f32 {
+        1.0
+    }
+
+    /// Charges the hand's endurance for its share of a sword's tick.
+    pub fn strain_wrist(&mut self, _hand: InstanceId, _strain: &Strain, _dt: f32) {}
+}
