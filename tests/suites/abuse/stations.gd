@@ -1,0 +1,198 @@
+extends RefCounted
+## A station for each family. Together they hold every class.
+
+const Station := preload("res://suites/abuse/station.gd")
+
+
+class Buttons:
+	extends Station
+
+	var _presses := []
+
+	func restart() -> void:
+		super()
+		_presses.clear()
+
+	func find_fault() -> String:
+		return _fault_unless_near("the count of presses", _presses.size(), 2, 0)
+
+	func _build() -> void:
+		var button = _add("button", &"TraceButton", {position = Vector3(0, 1, 0)})
+		button.cap = _add("cap", &"Node3D", {}, button)
+		_presses = _test.watch(button.pressed)
+		_add_body("finger", &"Area3D", Shapes.sphere(0.01), _at(0, 1.04, 0))
+
+	func _stir() -> void:
+		put("finger", _at(0, 1.04 - 0.06 * _swell(), 0))
+
+
+class Grabbing:
+	extends Station
+
+	func find_fault() -> String:
+		var gap: float = parts.cube.global_position.distance_to(parts.hand.global_position)
+		return _fault_unless_near("the cube's distance from the hand", gap, 0.0, 0.02)
+
+	func _build() -> void:
+		_add_floor()
+		_add("hand", &"HeftHand", {position = Vector3(0, 1, 0)})
+		var cube = _add_body("cube", &"VelocityGrabbable", Shapes.cube(0.1), _at(0, 1, 0))
+		_add("point", &"HeftGrabPoint", {}, cube)
+		_add_body("post", &"StaticBody3D", Shapes.trimesh_box(Vector3(0.1, 2, 1)), _at(0.5, 1, 0))
+
+	func _stir() -> void:
+		put("hand", _at(0.35 * _swell(), 1, 0, Basis(Vector3.UP, _swell())))
+		_keep_holding("hand", "cube")
+
+
+class Hinges:
+	extends Station
+
+	func find_fault() -> String:
+		return _fault_unless_near("the door's angle", parts.door.value, _swell(), 0.1)
+
+	func _build() -> void:
+		_add("hand", &"HeftHand", {position = Vector3(0.5, 1, 0)})
+		var door = _add_body(
+			"door", &"VelocityHinge", Shapes.box(Vector3(0.6, 1, 0.04)), _at(0, 1, 0)
+		)
+		door.get_node("Shape").position.x = 0.3
+
+	func _stir() -> void:
+		put("hand", _at(0, 1, 0, Basis(Vector3.UP, _swell())) * _at(0.5, 0, 0))
+		_keep_holding("hand", "door")
+
+
+class Sliders:
+	extends Station
+
+	func find_fault() -> String:
+		return _fault_unless_near("the drawer's travel", parts.drawer.value, 0.25 * _swell(), 0.03)
+
+	func _build() -> void:
+		_add("hand", &"HeftHand", {position = Vector3(0, 1, 0)})
+		_add_body("drawer", &"VelocitySlider", Shapes.cube(0.3), _at(0, 1, 0))
+
+	func _stir() -> void:
+		put("hand", _at(0, 1, 0.25 * _swell()))
+		_keep_holding("hand", "drawer")
+
+
+class Swords:
+	extends Station
+
+	func restart() -> void:
+		super()
+		if has("endurance"):
+			parts.endurance.energy = 1.0
+
+	func find_fault() -> String:
+		if not parts.bot_sword.is_held():
+			return "the bot has no sword"
+		var gap: float = parts.sword.global_position.distance_to(parts.hand.global_position)
+		return _fault_unless_near("the hilt's distance from the hand", gap, 0.0, 0.15)
+
+	func _build() -> void:
+		_add_floor()
+		var endurance = _add("endurance", &"HeftEndurance")
+		_add("hand", &"HeftHand", {position = Vector3(0, 1.2, 1), endurance = endurance})
+		_add_sword("sword", _at(0, 1.2, 1))
+		var facing := Basis(Vector3.UP, PI)
+		var sword = _add_sword("bot_sword", _at(-0.3, 1.2, -0.8, facing))
+		_add("bot", &"SwordBot", {transform = _at(0, 0, -1.1, facing), style = 2, sword = sword})
+
+	func _stir() -> void:
+		put("hand", _at(0, 1.2, 1, Basis(Vector3(1, 1, 0).normalized(), 0.7 * _swell())))
+		_keep_holding("hand", "sword")
+
+	func _add_sword(role: String, pose: Transform3D):
+		var blade := Shapes.box(Vector3(0.04, 0.01, 1))
+		var sword = _add_body(role, &"SpringSword", blade, pose, {mass = 1.5})
+		sword.get_node("Shape").position.z = -0.5
+		return sword
+
+
+class Paddling:
+	extends Station
+
+	func find_fault() -> String:
+		var place: Vector3 = root.to_local(parts.board.global_position)
+		if absf(place.y) > 0.15 or place.z > -0.05:
+			return "the board is at %s" % place
+		var gap: float = parts.rider.global_position.distance_to(parts.board.global_position)
+		return _fault_unless_near("the rider's distance from the board", gap, 0.0, 0.3)
+
+	func restart() -> void:
+		if has("board"):
+			parts.board.rider = null
+		super()
+		if has("board") and has("rider"):
+			parts.board.rider = parts.rider
+
+	func _build() -> void:
+		_add("water", &"HeftWater", {size = Vector2(5, 12)})
+		var rider = _add("rider", &"Node3D")
+		var hull := Shapes.box(Vector3(0.8, 0.15, 3))
+		var board = _add_body(
+			"board", &"PaddleBoard", hull, _at(0, 0, 0), {mass = 90.0, rider = rider}
+		)
+		_add("blade", &"PaddleBlade", {board = board, position = Vector3(0.55, 0.4, -0.6)}, rider)
+
+	func _stir() -> void:
+		if has("blade"):
+			var phase := TAU * time
+			parts.blade.position = Vector3(0.55, 0.1 - 0.5 * sin(phase), -0.6 * cos(phase))
+
+
+class Gloves:
+	extends Station
+
+	func find_fault() -> String:
+		return _fault_unless_near("the count of cargo", parts.field.get_carried().size(), 3, 0)
+
+	func _build() -> void:
+		_add_floor()
+		_add("field", &"WhaliumGlove", {position = Vector3(0, 0.8, 1.5)})
+		_add_cargo()
+
+	func _stir() -> void:
+		put("field", _at(0.2 * _swell(), 0.8, 1.5))
+		_keep_pulling()
+
+	func _add_cargo() -> void:
+		for index in 3:
+			var place := _at(0.4 * index - 0.4, 0.1, 0)
+			var box = _add_body("box_%d" % index, &"RigidBody3D", Shapes.cube(0.2), place)
+			_add("component_%d" % index, &"WhaliumComponent", {}, box)
+		parts.component_0.pick_up_socket = _add("socket", &"Marker3D", {}, parts.box_0)
+
+	func _keep_pulling() -> void:
+		if time > 0.05 and has("field") and not parts.field.is_pulling():
+			parts.field.start_pull()
+
+
+class Pearls:
+	extends Gloves
+
+	func _build() -> void:
+		_add_floor()
+		_add_body("field", &"WhaliumPearl", Shapes.sphere(0.05), _at(0, 1.2, 0.3))
+		_add_cargo()
+
+	func _stir() -> void:
+		if has("field") and not parts.field.is_suspended():
+			parts.field.suspend()
+		_keep_pulling()
+
+
+static func kinds() -> Dictionary:
+	return {
+		buttons = Buttons,
+		grabbing = Grabbing,
+		hinges = Hinges,
+		sliders = Sliders,
+		swords = Swords,
+		paddling = Paddling,
+		gloves = Gloves,
+		pearls = Pearls,
+	}
