@@ -53,7 +53,7 @@ func test_throws_are_in_world_space():
 	var hand = await hold(right, body, GRIP)
 	var move := func(time):
 		right.position.z -= 4.0 * minf(time / 0.2, 1) * frame_time
-		right.pose.basis = Basis(Vector3.RIGHT, 5.0 * time)
+		right.pose.basis *= Basis(Vector3.RIGHT, 5.0 * frame_time)
 	await animate(0.4, move)
 	_score(await let_go(hand), origin.basis * Vector3(0, 0, -4))
 	_check_throws()
@@ -174,7 +174,13 @@ func _throw_along_an_arc(speed: float) -> void:
 	var shoulder := GRIP.origin - Vector3(0, 0, ARM)
 	for frame in range(1, frame_count + 1):
 		var arm := Basis(Vector3.LEFT, 0.5 * speed / ARM / duration * pow(frame * frame_time, 2))
-		right.pose = Transform3D(arm, shoulder + arm.z * ARM)
+		var pose := Transform3D(arm, shoulder + arm.z * ARM)
+		if right.reports_velocity:
+			# A runtime reports the velocity of this instant, not the mean over the last frame.
+			var stride := speed * frame / frame_count * frame_time
+			var earlier := arm.rotated(Vector3.LEFT, -stride / ARM)
+			right.place(Transform3D(earlier, pose.origin - arm.y * stride))
+		right.pose = pose
 		await frames()
 	await _throw(hand, right.pose.basis.y * speed)
 

@@ -12,7 +12,7 @@ func test_a_balloon_cannot_push_a_crate_that_a_box_can():
 
 func test_heavier_things_lag_more_without_swinging():
 	var lags := []
-	for mass in [0.5, 8.0, 16.0, 30.0]:
+	for mass in [0.5, 18.0, 24.0, 30.0]:
 		var figures := await _jerk(mass)
 		note("%s kg: mm behind" % mass, figures.lag)
 		check_at_most("mm past the hand", figures.overshoot, maxf(0.25 * figures.lag, 3.0))
@@ -75,12 +75,16 @@ func test_max_torque_lets_a_long_heavy_thing_droop():
 	for torque in [60.0, 10.0]:
 		var rod = add_rod(GRIP, Vector3(0.04, 0.04, 1), {mass = 5.0})
 		var hand = await hold(right, rod, GRIP, {max_torque = torque})
+		await seconds(2.5)
+		var most := peak(degrees_from_hand.bind(rod, hand))
+		var least := peak(func(): return -degrees_from_hand(rod, hand))
 		await seconds(1.5)
-		var droop := degrees_from_hand(rod, hand)
+		stop_peaks()
 		if torque > 25.0:
-			check_at_most("degrees within its strength", droop, 1.0)
+			check_at_most("degrees within its strength", most.value, 1.0)
 		else:
-			check_at_least("degrees beyond it", droop, 45.0)
+			check_at_least("degrees beyond it", most.value, 60.0)
+			check_at_most("degrees that it still swings", most.value + least.value, 5.0)
 		await clear([rod, hand])
 
 
@@ -198,8 +202,9 @@ func test_a_cube_rides_on_a_held_tray():
 func test_two_held_things_pressed_together_stay_calm():
 	for masses in [[1.0, 1.0], [0.2, 5.0]]:
 		var a = add_cube(at(0.2, 1, 0), {mass = masses[0]}, 0.2)
+		var hands := [await hold(right, a, a.transform)]
 		var b = add_cube(at(-0.2, 1, 0), {mass = masses[1]}, 0.2)
-		var hands := [await hold(right, a, a.transform), await hold(left, b, b.transform)]
+		hands.append(await hold(left, b, b.transform))
 		var press := func(time):
 			right.position.x = 0.2 - 0.3 * time
 			left.position.x = -right.position.x
@@ -210,7 +215,7 @@ func test_two_held_things_pressed_together_stay_calm():
 		await seconds(1.0)
 		stop_peaks()
 		check_at_most("mm of shake", shake.value, 1.0)
-		check_near("m between centres", a.position.x - b.position.x, 0.2, 0.005)
+		check_near("m between centres", a.position - b.position, Vector3(0.2, 0, 0), 0.005)
 		await clear(hands + [a, b])
 
 

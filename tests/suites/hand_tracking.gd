@@ -132,7 +132,7 @@ func test_a_hand_deep_under_its_controller_finds_it():
 	var wrist = add(&"Node3D", {position = Vector3(0, 0, -0.2)}, right.controller)
 	var hand = add(&"HeftHand", {}, wrist)
 	right.place(GRIP)
-	await animate(0.4, func(time): right.pose.basis = Basis(Vector3.UP, 5.0 * time))
+	await animate(0.4, func(_time): right.pose.basis *= Basis(Vector3.UP, 5.0 * frame_time))
 	var wanted := Vector3(0, 5, 0).cross(hand.global_position - GRIP.origin)
 	check_near("m/s at its own origin", hand.get_velocity(), wanted, 0.1)
 	hand.pulse(1.0, 0.1)

@@ -7,7 +7,7 @@ func test_a_resized_box():
 	await _meet(shape)
 	for thickness in [0.6, 0.1]:
 		shape.size.z = thickness
-		await _check_stopped_at(thickness / 2)
+		await _check_surface_at(thickness / 2)
 
 
 func test_an_edited_trimesh():
@@ -15,37 +15,37 @@ func test_an_edited_trimesh():
 	await _meet(shape)
 	for z in [0.3, -0.2]:
 		shape.set_faces(quad(z))
-		await _check_stopped_at(z)
+		await _check_surface_at(z)
 
 
 func test_an_edited_convex():
 	var shape := Shapes.convex_box(PANE)
 	await _meet(shape)
 	shape.points = Shapes.convex_box(Vector3(2, 2, 0.6)).points
-	await _check_stopped_at(0.3)
+	await _check_surface_at(0.3)
 
 
 func test_an_edited_height_map():
 	var shape := Shapes.height_map(5, func(_x, _z): return 0.0)
 	await _meet(shape, Basis(Vector3.RIGHT, PI / 2))
 	shape.map_data = Shapes.height_map(5, func(_x, _z): return 0.3).map_data
-	await _check_stopped_at(0.3)
+	await _check_surface_at(0.3)
 
 
 func test_a_swapped_and_shifted_shape():
 	var collider := (await _meet(Shapes.trimesh(quad()))).get_node("Shape")
 	collider.shape = Shapes.trimesh(quad(0.3))
-	await _check_stopped_at(0.3)
+	await _check_surface_at(0.3)
 	collider.position.z = -0.5
-	await _check_stopped_at(-0.2)
+	await _check_surface_at(-0.2)
 
 
 func test_a_moved_and_rescaled_obstacle():
 	var obstacle := await _meet(Shapes.trimesh(quad(0.1)))
 	obstacle.scale = Vector3.ONE * 3
-	await _check_stopped_at(0.3)
+	await _check_surface_at(0.3)
 	obstacle.position.z = -0.5
-	await _check_stopped_at(-0.2)
+	await _check_surface_at(-0.2)
 
 
 func test_resized_csg():
@@ -53,7 +53,7 @@ func test_resized_csg():
 	await take_up()
 	await check_stopped("before", [15.0])
 	wall.size.z = 0.6
-	await _check_stopped_at(0.3)
+	await _check_surface_at(0.3)
 
 
 func test_an_edited_grid_map():
@@ -63,7 +63,7 @@ func test_an_edited_grid_map():
 	grid.set_cell_item(Vector3i.ZERO, GridMap.INVALID_CELL_ITEM)
 	await check_passes("cell cleared")
 	grid.set_cell_item(Vector3i.ZERO, 0)
-	await _check_stopped_at(0.005)
+	await _check_surface_at(0.005)
 
 
 func test_a_mesh_edited_in_the_server():
@@ -73,7 +73,7 @@ func test_a_mesh_edited_in_the_server():
 	await check_stopped("before", [15.0])
 	PhysicsServer3D.shape_set_data(shape.get_rid(), {faces = quad(0.3), backface_collision = false})
 	await seconds(1.0)
-	await _check_stopped_at(0.3)
+	await _check_surface_at(0.3)
 
 
 func test_the_held_shape_grows_in_mid_hold():
@@ -166,7 +166,7 @@ func test_one_disabled_shape_among_several():
 	obstacle.get_node("Shape").disabled = true
 	add_shape(obstacle, Shapes.box(PANE), at(0, 0, -0.3))
 	await take_up()
-	await _check_stopped_at(0.005)
+	await _check_surface_at(0.005)
 
 
 func test_collision_exceptions_on_either_body():
@@ -198,7 +198,7 @@ func _meet(shape: Shape3D, orientation := Basis()) -> StaticBody3D:
 	return obstacle
 
 
-func _check_stopped_at(surface_z: float) -> void:
+func _check_surface_at(surface_z: float) -> void:
 	await ticks(3)
 	check_near("the engine's z", await engine_stop(), surface_z + 0.05, 0.005)
 	await check_stopped("after", [15.0])

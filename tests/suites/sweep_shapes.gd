@@ -66,7 +66,19 @@ func test_height_map_is_not_transposed():
 
 
 func test_world_boundary():
-	await _check_shape(Shapes.boundary(Plane(Vector3.BACK, 0.2)))
+	turn_lane()
+	await take_up()
+	for distance in [0.0, 0.2]:
+		var obstacle := add_obstacle(Shapes.boundary(Plane(Vector3.BACK, distance)))
+		await ticks(2)
+		await ticked
+		# Godot Physics casts a shape a centimetre too far into a boundary, but not a ray.
+		var ray := PhysicsRayQueryParameters3D.create(in_lane(0.8).origin, in_lane(-1).origin)
+		var surface: Vector3 = get_world_3d().direct_space_state.intersect_ray(ray).position
+		await frames()
+		var stop_z := (lane.affine_inverse() * surface).z + 0.05
+		await check_stopped_at(stop_z, "at %s m," % distance, [2.0, 15.0])
+		await clear([obstacle])
 
 
 func test_csg():

@@ -41,6 +41,8 @@ func take_up(shape: Shape3D = Shapes.cube(0.1), properties := {}) -> void:
 
 ## The lane's z at which the engine says that the held shape first touches something.
 func engine_stop() -> float:
+	# Godot Physics takes in a changed shape at its next step.
+	await ticks(1)
 	await ticked
 	var collider: CollisionShape3D = held.get_node("Shape")
 	var query := PhysicsShapeQueryParameters3D.new()
@@ -69,8 +71,13 @@ func lane_z(pose: Transform3D) -> float:
 ## Drives at the obstacle slowly and fast, and backs off again.
 func check_stopped(label := "", speeds := [2.0, 15.0]) -> void:
 	var stop_z := await engine_stop()
-	if not check(label + " the engine finds it", stop_z > -RUN_UP + 0.01):
-		return
+	if stop_z > -RUN_UP + 0.01:
+		await check_stopped_at(stop_z, label, speeds)
+	else:
+		check(label + " the engine finds it", false)
+
+
+func check_stopped_at(stop_z: float, label: String, speeds: Array) -> void:
 	var depth := peak(
 		func(): return stop_z - minf(lane_z(simulated(held)), lane_z(drawn_pose(held)))
 	)
@@ -81,8 +88,8 @@ func check_stopped(label := "", speeds := [2.0, 15.0]) -> void:
 		gap = maxf(gap, lane_z(simulated(held)) - stop_z)
 		await reach(right, in_lane(RUN_UP), 0.3)
 	stop_peaks()
-	check_at_most(label + " mm in", 1000 * depth.value, MOST_DEPTH)
-	check_at_most(label + " mm short", 1000 * gap, MOST_GAP)
+	check_at_most((label + " mm in").strip_edges(), 1000 * depth.value, MOST_DEPTH)
+	check_at_most((label + " mm short").strip_edges(), 1000 * gap, MOST_GAP)
 
 
 func check_passes(label: String) -> void:
