@@ -73,7 +73,14 @@ func own_methods(node: Object) -> Array:
 		accessors.append(ClassDB.class_get_property_getter(node.get_class(), property.name))
 		accessors.append(ClassDB.class_get_property_setter(node.get_class(), property.name))
 	var is_public := func(method): return not (method.name in accessors or method.name[0] == "_")
-	return ClassDB.class_get_method_list(node.get_class(), true).filter(is_public)
+	var methods := ClassDB.class_get_method_list(node.get_class(), true).filter(is_public)
+	for method in methods:
+		for argument in method.args:
+			# An untyped argument is a node, taken so in order to refuse a freed one gently.
+			if argument.type == TYPE_NIL:
+				argument.type = TYPE_OBJECT
+				argument.class_name = &"RigidBody3D" if argument.name == "body" else &"Node3D"
+	return methods
 
 
 func is_sound(value) -> bool:
