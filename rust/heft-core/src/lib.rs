@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod button;
 pub mod dynamics;
 pub mod fencing;
 pub mod field;
@@ -10,4 +11,5 @@ pub mod geometry;
 pub mod hand;
 pub mod holding;
 pub mod math;
+pub mod mechanism;
 pub mod paddling;

@@ -24,6 +24,62 @@ fn the_counter_sees_an_allocation() {
     assert_steady(|time| drop(std::hint::black_box(Box::new(time))));
 }
 
+#[test]
+fn a_button_under_a_tapping_box() {
+    use heft_core::button::{Face, Stroke, Touch};
+    let face = Face::new(glam::Vec2::splat(0.1), 0.02, 1.0);
+    let shape = Shape::Box {
+        half_size: Vec3::splat(0.03),
+    };
+    let collider = &heft_core::geometry::Collider::of(&shape, Affine3A::IDENTITY);
+    let pose = |time: f32| {
+        Pose::from_parts(
+            Vec3::Y * 0.1 * (5.0 * time).cos(),
+            Quat::from_rotation_z(0.3),
+        )
+    };
+    let (mut touch, mut deepest) = (Touch::default(), 0.0_f32);
+    assert_steady(|time| {
+        let stroke = Stroke {
+            collider,
+            from: pose(time),
+            to: pose(time + DT),
+            noise: 1e-5,
+        };
+        deepest = deepest.max(touch.follow(&face, &stroke, 0.0));
+    });
+    assert!(deepest > 0.1);
+}
+
+#[test]
+fn a_drawer_pulled_against_a_stop() {
+    use heft_core::mechanism::{Anchor, Freedom, Guide, Mechanism, Pull, Settings};
+    let settings = Settings::free(Guide {
+        freedom: Freedom::Slide,
+        axis: Vec3::Z,
+    });
+    let (mut scene, mut touches) = (Scene::default(), Touches::default());
+    let (mut drawer, mut furthest) = (Mechanism::default(), 0.0_f64);
+    let target = |time: f32| f64::from(0.5 * (3.0 * time).sin());
+    assert_steady(|time| {
+        scene.clear();
+        scene.add(0).collider.add_hull([Vec3::Z * 0.4], 0.1);
+        let body = scene.add(1);
+        body.collider.add_hull([Vec3::ZERO], 0.1);
+        body.pose = drawer.pose(&settings.guide, &Pose::IDENTITY);
+        let pull = Pull {
+            from: target(time),
+            to: target(time + DT),
+            strength: 400.0,
+        };
+        drawer.prepare(&settings, &Anchor::default(), &pull, body, DT);
+        scene.solve(DT, &mut touches, &mut |_, _| true);
+        drawer.advance(&settings, &scene.bodies()[1].velocity, DT);
+        furthest = furthest.max(drawer.value);
+    });
+    assert!((0.19..0.2).contains(&furthest), "{furthest}");
+}
+
 /// A tracked hand beats a blade on `obstacle` once a second.
 fn beat_on(obstacle: &Shape, effort: Effort) {
     let reading = |time: f32| Reading {

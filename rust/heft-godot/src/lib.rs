@@ -2,9 +2,11 @@
 
 #![allow(dead_code)]
 
+mod buttons;
 mod changes;
 mod engine;
 mod holding;
+mod mechanisms;
 mod nodes;
 mod report;
 mod runtime;

@@ -183,6 +183,11 @@ impl HandModel {
         }
     }
 
+    /// Whether a jump has been observed that no tick has reported yet.
+    pub fn has_pending_jump(&self) -> bool {
+        self.rig.has_pending_jump() || self.local.has_pending_jump()
+    }
+
     /// Whether the rig has been teleported since the last tick.
     pub fn is_mid_teleport(&self, reading: &Reading, clock: &Clock) -> bool {
         self.announced

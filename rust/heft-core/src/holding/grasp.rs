@@ -75,6 +75,11 @@ impl Grasp {
         (self.grips, self.count) = ([Grip::new(offset, goal); MOST_HANDS], 1);
     }
 
+    /// One of two hands lets go. The other keeps the place where it took hold.
+    pub fn remove_in_place(&mut self, index: usize) {
+        (self.grips, self.count) = ([self.grips[1 - index]; MOST_HANDS], 1);
+    }
+
     pub fn ease(&mut self, dt: f32) {
         for grip in self.grips.iter_mut().filter(|grip| grip.progress < 1.0) {
             grip.progress += dt / grip.seconds();

@@ -49,6 +49,8 @@ pub struct Movers {
     /// Every engine body that is part of a mover, with that mover's index.
     members: FxHashMap<Rid, usize>,
     nodes: FxHashMap<BodyId, InstanceId>,
+    /// Pairs that pass through each other, whether or not both have nodes.
+    ignored: Vec<[BodyId; 2]>,
     scenes: Vec<Scene>,
     touches: Touches,
     met: Vec<InstanceId>,
@@ -66,6 +68,7 @@ impl Movers {
         self.members.clear();
         self.nodes.clear();
         self.met.clear();
+        self.ignored.clear();
     }
 
     /// Adds a steered body with the id, layers, surface and exceptions of `node`, and no shape or
@@ -118,6 +121,16 @@ impl Movers {
     /// Makes another engine body part of a mover, so that it is no obstacle of its own.
     pub fn include(&mut self, ticket: Ticket, member: Rid) {
         self.members.insert(member, ticket.index);
+    }
+
+    /// The body of a mover that is not solved yet.
+    pub fn staged(&mut self, ticket: Ticket) -> Option<&mut Body> {
+        self.staged.bodies_mut().get_mut(ticket.index)
+    }
+
+    /// Lets a mover pass through another body, which may be CSG or have no node.
+    pub fn ignore(&mut self, mover: Rid, other: Rid) {
+        self.ignored.push([mover, other].map(Rid::to_u64));
     }
 
     /// Whether a body has been added or included in this tick.
@@ -194,7 +207,11 @@ impl Movers {
             > 5e-4
         {
             for (index, other) in self.scenes[home.0].bodies().iter().enumerate() {
-                if index == home.1 || other.was_pushed() || body.mask & other.layer == 0 {
+                if index == home.1
+                    || self.ignored.contains(&[body.id, other.id])
+                    || other.was_pushed()
+                    || body.mask & other.layer == 0
+                {
                     continue;
                 }
                 let other_path = match self.members.get(&Rid::new(other.id)) {
@@ -303,7 +320,10 @@ impl Movers {
 
     fn solve_scene(&mut self, scene_index: usize, dt: f32) {
         let (scene, nodes) = (&mut self.scenes[scene_index], &self.nodes);
-        let mut collide = |a, b| !are_excepted(nodes.get(&a).copied(), nodes.get(&b).copied());
+        let mut collide = |a, b| {
+            let is_ignored = self.ignored.contains(&[a, b]) || self.ignored.contains(&[b, a]);
+            !is_ignored && !are_excepted(nodes.get(&a).copied(), nodes.get(&b).copied())
+        };
         scene.solve(dt, &mut self.touches, &mut collide);
         for (index, body) in self.island.iter().zip(scene.bodies()) {
             let mover = &mut self.movers[*index];

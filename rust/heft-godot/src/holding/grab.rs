@@ -166,7 +166,10 @@ impl Runtime {
             } else {
                 None
             };
-            hold.grasp.remove(leaving, &ends, goal);
+            match hold.body.is_mechanism() {
+                true => hold.grasp.remove_in_place(leaving),
+                false => hold.grasp.remove(leaving, &ends, goal),
+            }
             hold.seconds_with_one_hand = 0.0;
         } else {
             let hold = holding.holds.remove(index);

@@ -1,7 +1,10 @@
+use godot::classes::Engine;
+use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use heft_core::button::Cap;
 
 use crate::setting::{Link, Owner, Setting};
-use crate::setup_warnings;
+use crate::{buttons, engine, runtime, setup_warnings};
 
 /// A push button that follows whatever presses it, at any speed.
 ///
@@ -56,6 +59,9 @@ pub struct TraceButton {
     #[export]
     pub(crate) toggled_on: Setting<bool>,
 
+    pub(crate) state: Cap,
+    pub(crate) presser: Option<InstanceId>,
+    pub(crate) plain_cap: Option<InstanceId>,
     base: Base<Node3D>,
 }
 
@@ -76,7 +82,45 @@ impl INode3D for TraceButton {
             haptic_strength: of.number("haptic_strength", 0.5, 0.0..=10.0),
             toggle_mode: of.flag("toggle_mode", false),
             toggled_on: of.flag("toggled_on", false),
+            state: Cap::default(),
+            presser: None,
+            plain_cap: None,
             base,
+        }
+    }
+
+    fn on_notification(&mut self, what: Node3DNotification) {
+        use Node3DNotification as Notice;
+        let id = || self.base().instance_id();
+        match what {
+            Notice::ENTER_TREE => {
+                self.base_mut().set_notify_transform(true);
+                // In the editor there is no runtime to keep the plain cap in shape.
+                self.base_mut()
+                    .set_process_internal(Engine::singleton().is_editor_hint());
+                runtime::notify(self, |runtime, this| runtime.buttons.add(this));
+            }
+            Notice::INTERNAL_PROCESS => {
+                let mut this = self.to_gd();
+                let _unbound = self.base_mut();
+                buttons::fit_plain_cap(&mut this);
+            }
+            Notice::EXIT_TREE => {
+                let id = id();
+                runtime::notify(self, move |runtime, _| runtime.buttons.remove(id));
+            }
+            Notice::TRANSFORM_CHANGED => {
+                let id = id();
+                runtime::notify(self, move |runtime, _| runtime.buttons.moved(id));
+            }
+            Notice::PAUSED
+            | Notice::UNPAUSED
+            | Notice::DISABLED
+            | Notice::ENABLED
+            | Notice::ENTER_WORLD => {
+                crate::changes::note(id());
+            }
+            _ => {}
         }
     }
 
@@ -98,6 +142,25 @@ impl TraceButton {
     /// Emitted in [member toggle_mode] when a press flips [member toggled_on].
     #[signal]
     pub(crate) fn toggled(on: bool);
+
+    /// Returns how far down the cap is, from 0 at rest to 1 at the end of its [member travel].
+    #[func]
+    fn get_depth(&self) -> f32 {
+        self.state.depth()
+    }
+
+    /// Returns whether it is between [signal pressed] and [signal released].
+    #[func]
+    fn is_pressed(&self) -> bool {
+        self.state.is_pressed()
+    }
+
+    /// Returns the area or body that pushes the cap deepest, or last did. It is null while the cap
+    /// is at rest.
+    #[func]
+    fn get_presser(&self) -> Option<Gd<Node3D>> {
+        self.presser.and_then(engine::node)
+    }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.

@@ -1,11 +1,13 @@
 use std::f64::consts::FRAC_PI_2;
 
+use godot::classes::notify::Node3DNotification;
 use godot::classes::{IRigidBody3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::HeftHand;
+use crate::mechanisms::{self, MechanismNode};
 use crate::setting::{Owner, Setting};
-use crate::setup_warnings;
+use crate::{holding, setup_warnings};
 
 /// A door, lid, lever, knob or wheel that hands can turn.
 ///
@@ -75,6 +77,7 @@ pub struct VelocityHinge {
     #[export]
     pub(crate) grab_points_only: Setting<bool>,
 
+    pub(crate) shown_value: f64,
     base: Base<RigidBody3D>,
 }
 
@@ -99,8 +102,13 @@ impl IRigidBody3D for VelocityHinge {
             break_distance: of.number("break_distance", 0.5, 0.01..=10000.0),
             show_ghost: of.flag("show_ghost", true),
             grab_points_only: of.flag("grab_points_only", false),
+            shown_value: 0.0,
             base,
         }
+    }
+
+    fn on_notification(&mut self, what: Node3DNotification) {
+        mechanisms::on_notification(self, what, MechanismNode::Hinge);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -129,6 +137,27 @@ impl VelocityHinge {
     /// Emitted when it arrives at the notch at [param index] times [member detent_spacing].
     #[signal]
     pub(crate) fn detent_reached(index: i64);
+
+    /// Returns where [member value] is between the limits, from 0 at the lower to 1 at the upper.
+    #[func]
+    fn get_ratio(&self) -> f32 {
+        mechanisms::ratio(
+            self.value.get(),
+            [self.lower_limit.get(), self.upper_limit.get()],
+        )
+    }
+
+    /// Returns whether any hand is holding it.
+    #[func(gd_self)]
+    fn is_held(this: Gd<Self>) -> bool {
+        holding::is_held(this.instance_id())
+    }
+
+    /// Returns the hands that are holding it, in the order they took hold. There are at most two.
+    #[func(gd_self)]
+    fn get_hands(this: Gd<Self>) -> Array<Gd<HeftHand>> {
+        holding::hands_on(this.instance_id())
+    }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.

@@ -4,11 +4,15 @@ use godot::prelude::*;
 use heft_core::holding::Strain;
 
 use super::Runtime;
+use crate::engine;
 use crate::holding::{Grabbable, Hand};
 
 impl Runtime {
     /// A hand is about to take the body, and outranks whatever else has it.
-    pub fn before_grab(&mut self, _body: &Grabbable) {}
+    pub fn before_grab(&mut self, body: &Grabbable) {
+        self.mechanisms
+            .before_grab(body.node.instance_id(), &self.holding);
+    }
 
     /// The body has just been given a throw's velocity.
     pub fn after_throw(&mut self, _body: &Grabbable) {}
@@ -16,6 +20,24 @@ impl Runtime {
     /// Takes the next move of `node`, and of everything that follows its rig, as a teleport.
     pub fn announce_teleport(&mut self, node: InstanceId, rig: Option<Gd<Node3D>>) {
         self.holding.announce_teleport(node, rig.as_ref());
+    }
+
+    /// Held bodies press buttons from where this tick ends, and their hands feel the click.
+    pub(super) fn step_buttons(&mut self) {
+        if self.clock.ticks_in_frame > 0 && self.buttons.are_approached() {
+            self.show_held_at_tick();
+        }
+        self.buttons
+            .step(&mut self.physics, &self.movers, &self.clock, self.paused);
+        for click in &self.buttons.clicks {
+            let Some(presser) = engine::node::<Node>(click.presser) else {
+                continue;
+            };
+            for carrier in std::iter::once(presser.clone()).chain(engine::ancestors(&presser)) {
+                let hands = self.holding.hands_on(carrier.instance_id());
+                hands.for_each(|hand| hand.pulse(click.amplitude, click.seconds));
+            }
+        }
     }
 
     /// The board that the hand's rig is riding.

@@ -5,8 +5,10 @@ use heft_core::hand::Clock;
 
 use super::pacemaker::Timekeeper;
 use super::{act, ask};
+use crate::buttons::Buttons;
 use crate::engine::{Movers, Physics, Releases};
 use crate::holding::Holding;
+use crate::mechanisms::Mechanisms;
 
 pub struct Runtime {
     pub clock: Clock,
@@ -17,6 +19,8 @@ pub struct Runtime {
     pub movers: Movers,
     pub releases: Releases,
     pub holding: Holding,
+    pub buttons: Buttons,
+    pub mechanisms: Mechanisms,
 }
 
 /// Runs after the game's `_physics_process`, so that its locomotion is already done.
@@ -39,6 +43,8 @@ impl Runtime {
             movers: Movers::default(),
             releases: Releases::default(),
             holding: Holding::default(),
+            buttons: Buttons::default(),
+            mechanisms: Mechanisms::default(),
         }
     }
 
@@ -49,6 +55,8 @@ impl Runtime {
 
     /// One of the node's settings was written. It may be freed, or outside the tree.
     pub(super) fn setting_changed(&mut self, node: InstanceId) {
+        self.buttons.changed(node);
+        self.mechanisms.changed(node);
         if self.holding.hand(node).is_some() || self.holding.hold_on(node).is_some() {
             self.end_impossible_holds();
         }
@@ -66,12 +74,14 @@ impl Runtime {
     /// Reads every follower: on each tick, and on each frame that has none.
     fn observe(&mut self) {
         self.holding.observe(&self.clock);
+        self.mechanisms.observe(&self.clock);
     }
 
     pub(super) fn observe_if_no_tick_did(&mut self) {
         if self.timekeeper.open_frame(&mut self.clock, false) {
             self.observe();
             self.obey_grips();
+            self.step_buttons();
         }
     }
 
@@ -84,6 +94,7 @@ impl Runtime {
         if self.is_stepping() {
             self.step_bodies();
         }
+        self.step_buttons();
     }
 
     fn step_bodies(&mut self) {
@@ -91,11 +102,14 @@ impl Runtime {
 
         // Each family submits its movers.
         self.drive_held(dt);
+        self.mechanisms
+            .submit(&self.holding, &mut self.movers, &mut self.physics, dt);
         self.sweep_flights(dt);
 
         self.movers.solve(&mut self.physics, dt);
 
         // Each family reads what became of them.
+        self.mechanisms.review(&self.holding, &self.movers, dt);
         self.review_held(dt);
         self.review_flights(dt);
 
@@ -107,6 +121,7 @@ impl Runtime {
         self.timekeeper.close_frame(&mut self.clock);
         self.paused = tree.is_paused();
         self.end_impossible_holds();
+        self.mechanisms.draw(&mut self.movers, &self.clock);
         self.draw_held(tree.is_physics_interpolation_enabled());
     }
 }

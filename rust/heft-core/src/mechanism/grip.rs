@@ -1,0 +1,134 @@
+//! Turns a hand's motion, however impossible, into a value to go to.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::{Quat, Vec3};
+
+use super::guide::{Freedom, Guide};
+use super::state::Anchor;
+use crate::hand::Motion;
+use crate::math::{Pose, twist_between};
+
+/// A hinge that is gripped this near its axis is a knob, and follows the wrist.
+const KNOB_RADIUS: f32 = 0.06;
+/// Within this share of the grip's radius from the axis, a hand's bearing is noise.
+const DEAD_SHARE: f32 = 0.2;
+
+/// What hands ask of a mechanism over one tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pull {
+    pub from: f64,
+    pub to: f64,
+    /// A force or a torque. Zero when nothing holds it.
+    pub strength: f32,
+}
+
+impl Pull {
+    /// Two hands meet in between, nearer the one with more leverage.
+    pub fn with(self, other: Self) -> Self {
+        let strength = self.strength + other.strength;
+        let share = f64::from(other.strength / strength.max(f32::MIN_POSITIVE));
+        Self {
+            from: self.from + (other.from - self.from) * share,
+            to: self.to + (other.to - self.to) * share,
+            strength,
+        }
+    }
+}
+
+/// One hand's hold on a mechanism.
+#[derive(Clone, Copy, Debug)]
+pub struct Grip {
+    /// In the body's space.
+    point: Vec3,
+    /// The hand's rotation in the anchor's space, had it turned the body back to 0.
+    wrist: Quat,
+    /// The value less the hand's own measure along the path.
+    offset: f64,
+    target: f64,
+}
+
+impl Grip {
+    /// `hand` is global, and holds the body's local `point` without moving it.
+    pub fn new(guide: &Guide, value: f64, anchor: &Pose, hand: &Pose, point: Vec3) -> Self {
+        let hand = anchor.inv_mul(hand);
+        let wrist = guide.offset(-value).rotation * hand.rotation;
+        let mut grip = Self {
+            point,
+            wrist,
+            offset: 0.0,
+            target: value,
+        };
+        grip.offset = grip
+            .measure(guide, &hand)
+            .map_or(0.0, |measure| value - measure);
+        grip
+    }
+
+    /// Follows the hand for a tick. `limits` are its greatest force and torque.
+    pub fn pull(
+        &mut self,
+        guide: &Guide,
+        value: f64,
+        anchor: &Anchor,
+        hand: &Motion,
+        limits: [f32; 2],
+    ) -> Pull {
+        if hand.jump.is_some() || anchor.jumped {
+            *self = Self::new(guide, value, &anchor.start, &hand.start, self.point);
+        }
+        let from = self.target;
+        if let Some(measure) = self.measure(guide, &anchor.end.inv_mul(&hand.end)) {
+            let step = measure + self.offset - from;
+            self.target += match guide.freedom {
+                Freedom::Turn => (step + PI).rem_euclid(TAU) - PI,
+                Freedom::Slide => step,
+            };
+        }
+        let [force, torque] = limits;
+        let strength = match guide.freedom {
+            Freedom::Slide => force,
+            Freedom::Turn if self.is_on_knob(guide) => torque,
+            Freedom::Turn => force * self.radial(guide).length(),
+        };
+        let pull = Pull {
+            from,
+            to: self.target,
+            strength,
+        };
+        // A hand that has gone right round a stopped crank need not unwind.
+        if guide.freedom == Freedom::Turn {
+            self.target -= ((self.target - value) / TAU).trunc() * TAU;
+        }
+        pull
+    }
+
+    fn radial(&self, guide: &Guide) -> Vec3 {
+        self.point.reject_from_normalized(guide.axis)
+    }
+
+    fn is_on_knob(&self, guide: &Guide) -> bool {
+        self.radial(guide).length() < KNOB_RADIUS
+    }
+
+    /// Where along the path a hand in the anchor's space is.
+    fn measure(&self, guide: &Guide, hand: &Pose) -> Option<f64> {
+        let measure = match guide.freedom {
+            Freedom::Slide => hand.translation.dot(guide.axis),
+            Freedom::Turn if self.is_on_knob(guide) => {
+                twist_between(self.wrist, hand.rotation, guide.axis)
+            }
+            Freedom::Turn => {
+                let (grip, hand) = (
+                    self.radial(guide),
+                    hand.translation.reject_from_normalized(guide.axis),
+                );
+                if hand.length() < DEAD_SHARE * grip.length() {
+                    return None;
+                }
+                grip.cross(hand).dot(guide.axis).atan2(grip.dot(hand))
+            }
+        };
+        Some(measure.into())
+    }
+}
