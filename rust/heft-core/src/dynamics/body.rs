@@ -1,6 +1,6 @@
 use glam::Vec3;
 
-use super::drive::{Drive, Effort, Load, MAX_SPIN, Upset};
+use super::drive::{Drive, Load, MAX_SPIN};
 use super::mass::{Mass, Mobility};
 use super::row::Row;
 use crate::geometry::{Collider, Path};
@@ -69,9 +69,10 @@ pub struct Body {
 
     pub(super) swept: bool,
     pub(super) braced: Mobility,
-    pub(super) driven_velocity: Velocity,
-    pub(super) upset: Upset,
-    pub(super) guessed_spin: Vec3,
+    /// Whether it has a contact in this solve.
+    pub(super) touching: bool,
+    guess: Velocity,
+    tolerance: [f32; 2],
 }
 
 impl Body {
@@ -124,8 +125,17 @@ impl Body {
             && other.cannot_push != Some(self.id)
     }
 
-    /// Starts a solve again from the drive alone.
-    pub(super) fn restart(&mut self, touching: bool, dt: f32) {
+    /// The first guess in contact is that it goes on as it was. That is exact for a body at rest,
+    /// where a guess from the free drive would make it too strong.
+    pub(super) fn touch(&mut self) {
+        if !std::mem::replace(&mut self.touching, true) {
+            self.velocity = self.coasting;
+        }
+    }
+
+    /// Starts a solve again from the drive alone. In contact, the last result is the guess.
+    pub(super) fn restart(&mut self, dt: f32) {
+        self.guess = self.velocity;
         (self.velocity, self.braced) = match &self.drive {
             Some(drive) => {
                 let load = Load {
@@ -135,16 +145,12 @@ impl Body {
                     velocity: self.coasting,
                     gravity: self.gravity,
                 };
-                drive.apply(
-                    &load,
-                    touching.then_some(self.velocity.angular),
-                    &mut self.upset,
-                    dt,
-                )
+                let pulled = drive.apply(&load, self.touching.then_some(self.guess), dt);
+                self.tolerance = pulled.tolerance;
+                (pulled.velocity, pulled.mobility)
             }
             None => (self.coasting, self.own_mobility()),
         };
-        self.driven_velocity = self.velocity;
         self.rows.iter_mut().for_each(|row| row.impulse = 0.0);
     }
 
@@ -156,20 +162,18 @@ impl Body {
         changes.fold(0.0, f32::max)
     }
 
-    /// Whether contacts made the drive's assumptions wrong enough to solve again: they took more
-    /// than its strength, or changed the arc that the grip follows.
-    pub(super) fn revise(&mut self, dt: f32) -> bool {
+    /// Whether the result is so far from the guess that the drive had the wrong strength, or
+    /// the wrong arc for the grip.
+    pub(super) fn belies_guess(&self, dt: f32) -> bool {
         let Some(drive) = &self.drive else {
             return false;
         };
         let arm = self.pose.transform_vector(drive.grip - self.center);
-        let change = self.velocity - self.driven_velocity;
-        let upset = [change.at(arm).length(), change.angular.length()];
-        let overstrained = matches!(drive.effort, Effort::Limited { .. })
-            && (upset[0] > 1.1 * self.upset[0] || upset[1] > 1.1 * self.upset[1]);
-        self.upset = [self.upset[0].max(upset[0]), self.upset[1].max(upset[1])];
+        let error = self.velocity - self.guess;
         let arc = |spin: Vec3| spin.cross(spin.cross(arm)) * (dt * dt / 2.0);
-        overstrained || arc(self.guessed_spin).distance(arc(self.velocity.angular)) > 0.002
+        error.at(arm).length() > self.tolerance[0]
+            || error.angular.length() > self.tolerance[1]
+            || arc(self.guess.angular).distance(arc(self.velocity.angular)) > 0.002
     }
 
     pub(super) fn cap_spin(&mut self) {

@@ -103,9 +103,9 @@ impl Contact {
     }
 
     /// One Gauss-Seidel step. Returns how much the speeds changed.
-    pub fn relax(&mut self, pair: &Pair, bodies: &mut [Body]) -> f32 {
+    pub fn relax(&mut self, pair: &Pair, bodies: &mut [Body], with_friction: bool) -> f32 {
         let mut change = 0.0;
-        if self.tangent_give > 0.0 {
+        if with_friction && self.tangent_give > 0.0 {
             let before = self.along_tangents(self.friction);
             let slip = self.along_tangents(self.relative_velocity(pair, bodies));
             let after = (before - slip / self.tangent_give)

@@ -48,19 +48,18 @@ pub(super) struct Load {
     pub gravity: Vec3,
 }
 
-/// The change of velocity at the grip, and of spin, that contacts are expected to force.
-pub(super) type Upset = [f32; 2];
+/// What a drive makes of a body before contacts have their say.
+pub(super) struct Pulled {
+    pub velocity: Velocity,
+    /// What contacts then meet.
+    pub mobility: Mobility,
+    /// How far the grip's speed and the spin may turn out from the guess before this is wrong.
+    pub tolerance: [f32; 2],
+}
 
 impl Drive {
-    /// The velocity that the drive alone gives, and the mobility that contacts then meet.
-    /// `spin` is the best guess at the spin after contacts, if there are any.
-    pub(super) fn apply(
-        &self,
-        load: &Load,
-        spin: Option<Vec3>,
-        upset: &mut Upset,
-        dt: f32,
-    ) -> (Velocity, Mobility) {
+    /// `guess` is the best guess at the velocity after contacts, if there are any.
+    pub(super) fn apply(&self, load: &Load, guess: Option<Velocity>, dt: f32) -> Pulled {
         let arm = load.pose.transform_vector(self.grip - load.center);
         let (grip, turned) = (load.pose.transform_point(self.grip), load.pose.rotation);
         let lag = Velocity::new(
@@ -74,7 +73,7 @@ impl Drive {
             arm,
             lag,
             pace,
-            spin,
+            spin: guess.map(|guess| guess.angular),
             dt,
         };
         match self.effort {
@@ -82,7 +81,14 @@ impl Drive {
                 max_force,
                 max_torque,
                 max_speed,
-            } => pull.limited(max_force, max_torque, max_speed, upset),
+            } => {
+                let (wanted, full_slip) = pull.wanted(max_force, max_torque, max_speed);
+                let most = [max_force * dt, (max_torque * dt).max(1e-9)];
+                match guess {
+                    Some(guess) => pull.pressing(wanted, guess, most, full_slip),
+                    None => pull.limited(wanted, most),
+                }
+            }
             Effort::Spring {
                 linear_stiffness,
                 angular_stiffness,
@@ -122,7 +128,7 @@ impl Pull<'_> {
         )
     }
 
-    fn spring(&self, linear: f32, angular: f32, damping_ratio: f32) -> (Velocity, Mobility) {
+    fn spring(&self, linear: f32, angular: f32, damping_ratio: f32) -> Pulled {
         let (mass, dt, rotation) = (self.load.mass, self.dt, self.load.pose.rotation);
         // An implicit step damps by `stiffness * dt` of its own accord. Counting that in keeps
         // the wrist the same at any tick rate.
@@ -133,11 +139,17 @@ impl Pull<'_> {
         let diagonal = [0, 1, 2].map(|axis| brace(angular, own_inertia.col(axis)[axis].max(0.0)));
         let added_inertia = rotate_tensor(Mat3::from_diagonal(diagonal.into()), rotation);
         let added_mass = brace(linear, mass.mass).max(f32::MIN_POSITIVE);
-        let mobility = mass.braced(self.arm, added_mass, added_inertia);
 
-        let carried = mass.mass * added_mass / (mass.mass + added_mass);
         let wanted = self.pace.linear + self.lag.linear * (linear * dt / added_mass);
         let twist = added_inertia * self.pace.angular + self.lag.angular * (angular * dt);
+        self.damped(added_mass, wanted, added_inertia, twist)
+    }
+
+    /// One implicit step of dampers that draw the grip towards the velocity `wanted`, and the spin towards `twist / added_inertia`.
+    fn damped(&self, added_mass: f32, wanted: Vec3, added_inertia: Mat3, twist: Vec3) -> Pulled {
+        let mass = self.load.mass;
+        let mobility = mass.braced(self.arm, added_mass, added_inertia);
+        let carried = mass.mass * added_mass / (mass.mass + added_mass);
         let mut velocity = self.load.velocity;
         for _ in 0..2 {
             let shortfall = self.shortfall(wanted, velocity.angular);
@@ -148,11 +160,16 @@ impl Pull<'_> {
                 .clamp_length_max(MAX_SPIN);
             velocity = self.velocity((shortfall - spin.cross(self.arm)) * carried, spin);
         }
-        (velocity, mobility)
+        Pulled {
+            velocity,
+            mobility,
+            tolerance: [f32::MAX; 2],
+        }
     }
 
-    /// The velocity that closes the lag as fast as the drive could then stop again.
-    fn wanted(&self, max_force: f32, max_torque: f32, max_speed: f32) -> Velocity {
+    /// The velocity that closes the lag as fast as the drive could then stop again, and
+    /// the speed and spin that it asks for where it reaches full strength against an obstacle.
+    fn wanted(&self, max_force: f32, max_torque: f32, max_speed: f32) -> (Velocity, [f32; 2]) {
         let mass = self.load.mass;
         let close = |lag: Vec3, acceleration: f32| {
             let step = BRAKING_SHARE * acceleration * self.dt / 2.0;
@@ -166,33 +183,54 @@ impl Pull<'_> {
         let spare_torque = max_torque - mass.mass * self.arm.cross(self.load.gravity).length();
         let angular = (spare_torque.max(max_torque / 4.0) / inertia)
             .min(linear / axis.cross(self.arm).length().max(1e-3));
-        Velocity::new(
+        let wanted = Velocity::new(
             self.pace.linear + close(self.lag.linear, linear).clamp_length_max(max_speed),
             (self.pace.angular + close(self.lag.angular, angular)).clamp_length_max(MAX_SPIN),
-        )
+        );
+        let full_slip = [(FULL_FORCE_DISTANCE, linear), (FULL_TORQUE_ANGLE, angular)]
+            .map(|(lag, acceleration)| close(Vec3::X * lag, acceleration).x.max(1e-3));
+        (wanted, full_slip)
     }
 
-    fn limited(
+    /// In contact the drive is a damper, just strong enough that the guessed slip takes all its
+    /// strength. A force that is fixed before the contacts are known makes a pressed body rattle.
+    fn pressing(
         &self,
-        max_force: f32,
-        max_torque: f32,
-        max_speed: f32,
-        upset: &mut Upset,
-    ) -> (Velocity, Mobility) {
-        let (mass, dt) = (self.load.mass, self.dt);
-        let wanted = self.wanted(max_force, max_torque, max_speed);
-        let (most_impulse, most_twist) = (max_force * dt, (max_torque * dt).max(1e-9));
+        wanted: Velocity,
+        guess: Velocity,
+        most: [f32; 2],
+        full_slip: [f32; 2],
+    ) -> Pulled {
+        let bent = self.shortfall(wanted.linear, guess.angular) + self.load.velocity.linear;
+        let slip = [
+            bent.distance(guess.at(self.arm)).max(full_slip[0]),
+            wanted.angular.distance(guess.angular).max(full_slip[1]),
+        ];
+        let [added_mass, added_inertia] = [0, 1].map(|part| most[part] / slip[part]);
+        let pulled = self.damped(
+            added_mass,
+            wanted.linear,
+            Mat3::IDENTITY * added_inertia,
+            wanted.angular * added_inertia,
+        );
+        Pulled {
+            tolerance: slip.map(|slip| 0.1 * slip),
+            ..pulled
+        }
+    }
 
+    fn limited(&self, wanted: Velocity, [most_impulse, most_twist]: [f32; 2]) -> Pulled {
+        let mass = self.load.mass;
         // A drive at its limit is softened, not scaled. Scaling would leave a thin rod's long
         // axis short of the tiny torque it needs, and spin it up.
         let (mut carried, mut softness, mut spin) = (mass.mass, 0.0_f32, wanted.angular);
-        let (mut impulse, mut twist) = (Vec3::ZERO, Vec3::ZERO);
+        let mut impulse = Vec3::ZERO;
         for _ in 0..12 {
             let shortfall = self.shortfall(wanted.linear, spin);
             let inertia = mass.inertia + point_inertia(self.arm) * carried;
             let needed = inertia * wanted.angular - self.momentum(carried, shortfall);
             let yielding = invert_tensor(Mat3::IDENTITY + inertia * softness);
-            twist = yielding * needed;
+            let twist = yielding * needed;
             spin = wanted.angular - twist * softness;
             let slip = shortfall - spin.cross(self.arm);
             let could_carry = mass.mass.min(most_impulse / slip.length().max(1e-9));
@@ -208,17 +246,10 @@ impl Pull<'_> {
             carried = could_carry;
         }
 
-        // What strength is left over resists contacts.
-        *upset = [
-            upset[0].max(FULL_FORCE_DISTANCE / dt),
-            upset[1].max(FULL_TORQUE_ANGLE / dt),
-        ];
-        let added_mass = (most_impulse - impulse.length()).max(0.0) / upset[0];
-        let added_inertia = (most_twist - twist.length()).max(0.0) / upset[1];
-        let mobility = mass.braced(self.arm, added_mass, Mat3::IDENTITY * added_inertia);
-        (
-            self.velocity(impulse, spin.clamp_length_max(MAX_SPIN)),
-            mobility,
-        )
+        Pulled {
+            velocity: self.velocity(impulse, spin.clamp_length_max(MAX_SPIN)),
+            mobility: mass.mobility(),
+            tolerance: [f32::MAX; 2],
+        }
     }
 }

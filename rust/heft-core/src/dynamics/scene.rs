@@ -6,7 +6,9 @@ use super::touches::{Impact, MOST_POINTS, Touches};
 use crate::geometry::{Gap, Manifold, SKIN, each_close_pair, sweep, sweep_pair};
 
 const MOST_ROUNDS: usize = 8;
-const MOST_ITERATIONS: usize = 32;
+const MOST_ITERATIONS: usize = 40;
+/// Friction can wedge a body and never settle. The iterations after these only keep it out.
+const FRICTION_ITERATIONS: usize = 28;
 const MOST_REVISIONS: usize = 4;
 const MOST_SHORTENINGS: usize = 6;
 /// In m/s.
@@ -72,8 +74,8 @@ impl Scene {
         self.contacts.clear();
         self.impacts.clear();
         for body in self.bodies_mut() {
-            (body.swept, body.pressure, body.upset) = (false, 0.0, [0.0; 2]);
-            body.restart(false, dt);
+            (body.swept, body.pressure, body.touching) = (false, 0.0, false);
+            body.restart(dt);
         }
         for index in 0..self.count {
             if matches!(self.bodies[index].role, Role::Steered | Role::Guided) {
@@ -229,26 +231,36 @@ impl Scene {
         if self.contacts.is_empty() && bodies.iter().all(|body| body.rows.is_empty()) {
             return;
         }
+        for index in self
+            .contacts
+            .iter()
+            .flat_map(|contact| self.pairs[contact.pair].bodies)
+        {
+            bodies[index].touch();
+        }
         for _ in 0..MOST_REVISIONS {
             for body in bodies.iter_mut() {
-                body.guessed_spin = body.velocity.angular;
-                body.restart(true, dt);
+                body.restart(dt);
             }
             for contact in &mut self.contacts {
                 contact.warm_start(&self.pairs[contact.pair], bodies);
             }
-            for _ in 0..MOST_ITERATIONS {
+            for iteration in 0..MOST_ITERATIONS {
                 let mut change = bodies.iter_mut().map(Body::relax_rows).fold(0.0, f32::max);
                 for contact in &mut self.contacts {
-                    change = change.max(contact.relax(&self.pairs[contact.pair], bodies));
+                    change = change.max(contact.relax(
+                        &self.pairs[contact.pair],
+                        bodies,
+                        iteration < FRICTION_ITERATIONS,
+                    ));
                 }
                 if change < SETTLED {
                     break;
                 }
             }
             if !bodies
-                .iter_mut()
-                .fold(false, |again, body| body.revise(dt) | again)
+                .iter()
+                .any(|body| body.touching && body.belies_guess(dt))
             {
                 break;
             }

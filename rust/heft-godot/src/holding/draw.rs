@@ -50,9 +50,14 @@ impl Runtime {
                 &mut self.movers,
                 &mut self.physics,
                 &self.clock,
-            ) && let Some(puppet) = &mut hold.puppet
+            ) && let (Some(puppet), Some(ticket)) = (&mut hold.puppet, hold.ticket)
             {
                 puppet.show(&hold.placement.at(pose));
+                let shift = pose * hold.placement.pose.inverse();
+                if !view.mid_teleport {
+                    hold.passengers
+                        .draw(&self.movers, ticket, &shift, self.clock.dt());
+                }
             }
             let ghost = (hold.blocked && hold.body.settings().show_ghost)
                 .then(|| hold.placement.at(view.ghost(hold)).transform());

@@ -27,6 +27,10 @@ impl Runtime {
             return false;
         };
         let Some(body) = Grabbable::find(body_id) else {
+            report::warn(
+                hand_id,
+                "cannot grab what is not a Heft grabbable, such as a plain RigidBody3D.",
+            );
             return false;
         };
         let hand = &self.holding.hands[index];

@@ -8,6 +8,7 @@ use heft_core::math::{Pose, Velocity};
 
 use super::grabbable::{GrabPoint, Grabbable};
 use super::hand::Hand;
+use super::passengers::Passengers;
 use crate::engine::convert::{Placement, vec3};
 use crate::engine::{Puppet, Ticket};
 
@@ -30,6 +31,7 @@ pub struct Hold {
     pub(super) space: Rid,
     /// `None` for a mechanism, which draws itself.
     pub(super) puppet: Option<Puppet>,
+    pub(super) passengers: Passengers,
     pub(super) ticket: Option<Ticket>,
     pub(super) placement: Placement,
     /// A jump that has not been acted on, because no step has run since.
@@ -69,6 +71,7 @@ impl Hold {
             wrist_strength: 1.0,
             space: crate::engine::space_of(node),
             puppet: (!body.is_mechanism()).then(|| Puppet::new(node.clone().upcast())),
+            passengers: Passengers::default(),
             ticket: None,
             placement,
             jump: None,

@@ -10,6 +10,7 @@ mod hold;
 mod hover;
 mod impacts;
 mod overlay;
+mod passengers;
 
 use godot::prelude::*;
 use heft_core::hand::Clock;

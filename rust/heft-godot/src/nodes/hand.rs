@@ -120,8 +120,15 @@ impl HeftHand {
     /// anything that is not grabbable now.
     #[func(gd_self)]
     fn grab(this: Gd<Self>, body: Variant) -> bool {
-        let grab = |body| runtime::act(|runtime| runtime.grab(this.instance_id(), body));
-        body.object_id().and_then(grab).unwrap_or(false)
+        let id = this.instance_id();
+        let Some(body) = body.object_id() else {
+            report::warn(
+                id,
+                "grab() was given null, a freed node, or no node at all.",
+            );
+            return false;
+        };
+        runtime::act(|runtime| runtime.grab(id, body)).unwrap_or(false)
     }
 
     /// Grabs the body that [method get_hovered] returns. Returns `false` if there is none.
