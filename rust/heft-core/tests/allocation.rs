@@ -124,7 +124,6 @@ fn beat_on(obstacle: &Shape, effort: Effort) {
         (pose, velocity) = (scene.bodies()[1].end_pose(DT), scene.bodies()[1].velocity);
 
         clock.end_frame();
-        hand.end_frame(&clock);
     });
     assert_eq!(impacts, 20);
 }
@@ -165,9 +164,8 @@ fn holding_sweeping_and_solving() {
 
 #[test]
 fn bots_and_endurance() {
-    use heft_core::fencing::{
-        Bot, BotSettings, Endurance, EnduranceSettings, Strain, Style, Threat,
-    };
+    use heft_core::fencing::{Bot, BotSettings, Endurance, EnduranceSettings, Style, Threat};
+    use heft_core::holding::Strain;
     let settings = [Style::Aggressive, Style::Defensive].map(|style| BotSettings {
         style,
         seed: 1,

@@ -5,6 +5,7 @@
 mod buttons;
 mod changes;
 mod engine;
+mod fencing;
 mod holding;
 mod mechanisms;
 mod nodes;

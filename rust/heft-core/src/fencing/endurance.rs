@@ -1,5 +1,7 @@
 //! A pool of energy that effort drains and rest refills.
 
+use crate::holding::Strain;
+
 /// An exhausted fighter has recovered at this energy.
 const RECOVERED_ENERGY: f32 = 0.3;
 /// At this drain a second, the fighter is working too hard to recover at all.
@@ -12,24 +14,13 @@ const EASE: Strain = Strain {
     angular_acceleration: 15.0,
 };
 
-/// How hard one hand is working. Deflection leaves out gravity's sag, and acceleration the rig's.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Strain {
-    pub linear_deflection: f32,
-    pub angular_deflection: f32,
-    pub linear_acceleration: f32,
-    pub angular_acceleration: f32,
-}
-
-impl Strain {
-    fn parts(&self) -> [f32; 4] {
-        [
-            self.linear_deflection,
-            self.angular_deflection,
-            self.linear_acceleration,
-            self.angular_acceleration,
-        ]
-    }
+fn parts(strain: &Strain) -> [f32; 4] {
+    [
+        strain.linear_deflection,
+        strain.angular_deflection,
+        strain.linear_acceleration,
+        strain.angular_acceleration,
+    ]
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +57,7 @@ pub struct Endurance {
 
 impl Endurance {
     pub fn spend(&mut self, strain: &Strain) {
-        for ((spent, part), free) in self.spent.iter_mut().zip(strain.parts()).zip(EASE.parts()) {
+        for ((spent, part), free) in self.spent.iter_mut().zip(parts(strain)).zip(parts(&EASE)) {
             if part.is_finite() {
                 *spent += (part - free).max(0.0);
             }
@@ -84,7 +75,7 @@ impl Endurance {
         dt: f32,
     ) -> Option<EnduranceEvent> {
         let spent = std::mem::take(&mut self.spent).into_iter();
-        let effort: f32 = spent.zip(settings.drains.parts()).map(|(a, b)| a * b).sum();
+        let effort: f32 = spent.zip(parts(&settings.drains)).map(|(a, b)| a * b).sum();
         let recovery = settings.recovery_rate * (1.0 - effort / BREATHLESS_DRAIN).max(0.0);
         let drain = (effort + settings.condition_drain) / settings.capacity;
         let before = *energy;

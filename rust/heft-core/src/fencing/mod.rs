@@ -7,6 +7,6 @@ mod parry;
 mod stance;
 
 pub use bot::{Bot, BotSettings, Style};
-pub use endurance::{Endurance, EnduranceEvent, EnduranceSettings, Strain};
+pub use endurance::{Endurance, EnduranceEvent, EnduranceSettings};
 pub use parry::Threat;
 pub use stance::{CHEST, SHOULDER};

@@ -1,4 +1,5 @@
-use heft_core::fencing::{Endurance, EnduranceEvent, EnduranceSettings, Strain};
+use heft_core::fencing::{Endurance, EnduranceEvent, EnduranceSettings};
+use heft_core::holding::Strain;
 
 use crate::arena::RATES;
 

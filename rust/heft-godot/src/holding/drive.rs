@@ -138,7 +138,7 @@ impl Runtime {
         for index in (0..self.holding.holds.len()).rev() {
             if let Some(strain) = self.review(index, dt) {
                 for holder in 0..self.holding.holds[index].holders.len() {
-                    self.strain_wrist(self.holding.holds[index].holders[holder].hand, &strain, dt);
+                    self.strain_wrist(self.holding.holds[index].holders[holder].hand, &strain);
                 }
             }
             let hold = &mut self.holding.holds[index];

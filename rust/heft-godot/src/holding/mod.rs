@@ -1,5 +1,6 @@
 //! Hands, and the bodies that they hold and throw.
 
+mod blades;
 mod draw;
 mod drive;
 mod flight;
@@ -15,6 +16,7 @@ mod passengers;
 use godot::prelude::*;
 use heft_core::hand::Clock;
 
+pub use blades::Blade;
 pub use grabbable::{Grabbable, Kind};
 pub use hand::Hand;
 pub use hold::{Hold, Holder};

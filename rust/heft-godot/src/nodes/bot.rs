@@ -1,8 +1,12 @@
+use godot::classes::node::InternalMode;
+use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use heft_core::fencing::{Bot, BotSettings, Style};
 
-use super::SpringSword;
+use super::{HeftEndurance, HeftHand, SpringSword};
+use crate::engine::convert::transform;
 use crate::setting::{Link, Owner, Setting};
-use crate::setup_warnings;
+use crate::{runtime, setup_warnings};
 
 /// A sparring partner with the same hand, wrist and endurance as the player.
 ///
@@ -14,7 +18,7 @@ pub struct SwordBot {
     /// While off, it lets go of its sword.
     #[export]
     pub(crate) enabled: Setting<bool>,
-    /// How it fights: 0 holds a guard, 1 blocks the nearest blade, and 2 swings at random.
+    /// How it fights: 0 holds a guard, 1 blocks the nearest held blade, and 2 swings at random.
     #[export(enum = (Dummy = 0, Defensive = 1, Aggressive = 2))]
     pub(crate) style: Setting<i32>,
     /// The sword that it fights with.
@@ -32,6 +36,8 @@ pub struct SwordBot {
     #[export(range = (0.1, 15.0, 0.1, or_greater, or_less, suffix = "m/s"))]
     pub(crate) max_hand_speed: Setting<f32>,
 
+    pub(crate) hand: Link<HeftHand>,
+    endurance: Link<HeftEndurance>,
     base: Base<Node3D>,
 }
 
@@ -46,7 +52,22 @@ impl INode3D for SwordBot {
             random_seed: of.seed("random_seed", 0),
             reach: of.number("reach", 0.65, 0.1..=100.0),
             max_hand_speed: of.number("max_hand_speed", 6.0, 0.01..=100.0),
+            hand: of.link(),
+            endurance: of.link(),
             base,
+        }
+    }
+
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE => {
+                self.get_hand();
+                runtime::notify(self, |runtime, this| runtime.fencing.bot_entered(this));
+            }
+            Node3DNotification::EXIT_TREE => runtime::notify(self, |runtime, this| {
+                runtime.fencing.bot_left(this.instance_id_unchecked());
+            }),
+            _ => {}
         }
     }
 
@@ -61,10 +82,68 @@ impl SwordBot {
     #[signal]
     pub(crate) fn swing_started();
 
+    /// Returns the hand that it fights with, which is an internal child.
+    #[func]
+    fn get_hand(&mut self) -> Gd<HeftHand> {
+        self.hand.get().unwrap_or_else(|| {
+            let mut hand = HeftHand::new_alloc();
+            hand.set_transform(transform(&Bot::new(&self.settings()).hand()));
+            let endurance = self.get_endurance();
+            hand.bind_mut().endurance.put(Some(&endurance));
+            hand.bind_mut().highlight_hovered.put(false);
+            self.hand.put(Some(&hand));
+            self.adopt(hand.clone().upcast(), "Hand");
+            hand
+        })
+    }
+
+    /// Returns its own pool of energy, which is an internal child. Tune it to set the difficulty.
+    #[func]
+    fn get_endurance(&mut self) -> Gd<HeftEndurance> {
+        self.endurance.get().unwrap_or_else(|| {
+            let endurance = HeftEndurance::new_alloc();
+            self.endurance.put(Some(&endurance));
+            if let Some(mut hand) = self.hand.get() {
+                hand.bind_mut().endurance.put(Some(&endurance));
+            }
+            self.adopt(endurance.clone().upcast(), "Endurance");
+            endurance
+        })
+    }
+
+    /// Returns `true` from [signal swing_started] until it has drawn its blade back.
+    #[func(gd_self)]
+    fn is_swinging(this: Gd<Self>) -> bool {
+        runtime::ask(|runtime| runtime.fencing.is_swinging(this.instance_id())).unwrap_or(false)
+    }
+
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
         setup_warnings::bot(self)
+    }
+}
+
+impl SwordBot {
+    pub(crate) fn settings(&self) -> BotSettings {
+        BotSettings {
+            style: match self.style.get() {
+                0 => Style::Dummy,
+                1 => Style::Defensive,
+                _ => Style::Aggressive,
+            },
+            seed: self.random_seed.get().cast_unsigned(),
+            reach: self.reach.get(),
+            max_hand_speed: self.max_hand_speed.get(),
+        }
+    }
+
+    fn adopt(&mut self, mut part: Gd<Node>, name: &str) {
+        part.set_name(name);
+        let mut base = self.base_mut();
+        base.add_child_ex(&part)
+            .internal(InternalMode::FRONT)
+            .done();
     }
 }

@@ -1,7 +1,10 @@
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
+use heft_core::fencing::{Endurance, EnduranceSettings};
+use heft_core::holding::Strain;
 
 use crate::setting::{Owner, Setting};
-use crate::setup_warnings;
+use crate::{runtime, setup_warnings};
 
 /// A fighter's energy, which swordplay drains and rest restores.
 ///
@@ -19,7 +22,7 @@ pub struct HeftEndurance {
     /// The size of the pool, in the units that the drains take. Doubling it halves every drain.
     #[export(range = (1.0, 1000.0, 0.1, or_greater, or_less))]
     pub(crate) capacity: Setting<f32>,
-    /// The [member energy] that returns each second.
+    /// The [member energy] that returns each second at rest. Effort slows it, then stops it.
     #[export(range = (0.0, 1.0, 0.001, or_greater, suffix = "/s"))]
     pub(crate) recovery_rate: Setting<f32>,
 
@@ -48,6 +51,9 @@ pub struct HeftEndurance {
     #[export(range = (-50.0, 50.0, 0.1, or_greater, or_less, suffix = "/s"))]
     pub(crate) condition_drain: Setting<f32>,
 
+    pub(crate) state: Endurance,
+    /// Whether it is on the list of pools to step.
+    pub(crate) is_awake: bool,
     base: Base<Node>,
 }
 
@@ -67,7 +73,17 @@ impl INode for HeftEndurance {
             linear_acceleration_drain: of.number("linear_acceleration_drain", 0.1, 0.0..=1e6),
             angular_acceleration_drain: of.number("angular_acceleration_drain", 0.04, 0.0..=1e6),
             condition_drain: of.number("condition_drain", 0.0, -1e6..=1e6),
+            state: Endurance::default(),
+            is_awake: false,
             base,
+        }
+    }
+
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::ENTER_TREE {
+            runtime::notify(self, |runtime, this| {
+                runtime.fencing.notice(this.instance_id_unchecked());
+            });
         }
     }
 
@@ -82,14 +98,49 @@ impl HeftEndurance {
     #[signal]
     pub(crate) fn exhausted();
 
-    /// Emitted when an exhausted fighter has regained energy.
+    /// Emitted when an exhausted fighter is back to an [member energy] of 0.3.
     #[signal]
     pub(crate) fn recovered();
+
+    /// Returns what a sword's springs are multiplied by: from [member min_strength] with no energy
+    /// to 1 with all of it, times [member strength_multiplier].
+    #[func]
+    pub(crate) fn get_strength(&self) -> f32 {
+        if self.enabled.get() {
+            self.settings().strength(self.energy.get())
+        } else {
+            1.0
+        }
+    }
+
+    /// Returns `true` from [signal exhausted] until [signal recovered].
+    #[func]
+    fn is_exhausted(&self) -> bool {
+        self.state.is_exhausted()
+    }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
         setup_warnings::endurance(self)
+    }
+}
+
+impl HeftEndurance {
+    pub(crate) fn settings(&self) -> EnduranceSettings {
+        EnduranceSettings {
+            capacity: self.capacity.get(),
+            recovery_rate: self.recovery_rate.get(),
+            strength_multiplier: self.strength_multiplier.get(),
+            min_strength: self.min_strength.get(),
+            drains: Strain {
+                linear_deflection: self.linear_deflection_drain.get(),
+                angular_deflection: self.angular_deflection_drain.get(),
+                linear_acceleration: self.linear_acceleration_drain.get(),
+                angular_acceleration: self.angular_acceleration_drain.get(),
+            },
+            condition_drain: self.condition_drain.get(),
+        }
     }
 }

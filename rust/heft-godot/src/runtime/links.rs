@@ -46,10 +46,14 @@ impl Runtime {
     }
 
     /// What the hand's endurance multiplies a sword's springs by.
-    pub fn wrist_strength(&self, _hand: &Hand) -> f32 {
-        1.0
+    pub fn wrist_strength(&self, hand: &Hand) -> f32 {
+        crate::fencing::strength_of(&hand.node)
     }
 
     /// Charges the hand's endurance for its share of a sword's tick.
-    pub fn strain_wrist(&mut self, _hand: InstanceId, _strain: &Strain, _dt: f32) {}
+    pub fn strain_wrist(&mut self, hand: InstanceId, strain: &Strain) {
+        if let Some(hand) = self.holding.hand(hand) {
+            self.fencing.spend(&hand.node, strain);
+        }
+    }
 }

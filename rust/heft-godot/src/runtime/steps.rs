@@ -7,6 +7,7 @@ use super::pacemaker::Timekeeper;
 use super::{act, ask};
 use crate::buttons::Buttons;
 use crate::engine::{Movers, Physics, Releases};
+use crate::fencing::Fencing;
 use crate::holding::Holding;
 use crate::mechanisms::Mechanisms;
 
@@ -21,6 +22,7 @@ pub struct Runtime {
     pub holding: Holding,
     pub buttons: Buttons,
     pub mechanisms: Mechanisms,
+    pub fencing: Fencing,
 }
 
 /// Runs after the game's `_physics_process`, so that its locomotion is already done.
@@ -45,6 +47,7 @@ impl Runtime {
             holding: Holding::default(),
             buttons: Buttons::default(),
             mechanisms: Mechanisms::default(),
+            fencing: Fencing::default(),
         }
     }
 
@@ -57,6 +60,7 @@ impl Runtime {
     pub(super) fn setting_changed(&mut self, node: InstanceId) {
         self.buttons.changed(node);
         self.mechanisms.changed(node);
+        self.fencing.notice(node);
         if self.holding.hand(node).is_some() || self.holding.hold_on(node).is_some() {
             self.end_impossible_holds();
         }
@@ -69,6 +73,7 @@ impl Runtime {
         self.clock.time_scale = delta / self.clock.tick_seconds;
         self.paused = tree.is_paused();
         self.physics.shapes.begin_tick();
+        self.move_bots();
     }
 
     /// Reads every follower: on each tick, and on each frame that has none.
@@ -112,6 +117,7 @@ impl Runtime {
         self.mechanisms.review(&self.holding, &self.movers, dt);
         self.review_held(dt);
         self.review_flights(dt);
+        self.review_fencing(dt);
 
         self.releases.tick(&mut self.physics, dt);
     }
