@@ -9,6 +9,7 @@ mod fencing;
 mod holding;
 mod mechanisms;
 mod nodes;
+mod paddling;
 mod report;
 mod runtime;
 mod setting;

@@ -12,6 +12,8 @@ use crate::math::{Pose, Velocity};
 const CAP_SECONDS: f32 = 0.25;
 const REST_SPEED: f32 = 0.005;
 const REST_SECONDS: f32 = 0.5;
+/// In m/s². With more cargo it stays awake, because no engine wakes it when the cargo is freed.
+const RESTING_LOAD: f32 = 0.5;
 /// How long it takes to learn the weight of what lies on the deck.
 const LOAD_SECONDS: f32 = 0.15;
 /// In m/s² and rad/s². More is a blow, and not a load.
@@ -39,6 +41,8 @@ pub struct BoardBody {
     /// Of the centre of mass.
     pub velocity: Velocity,
     pub gravity: Vec3,
+    /// From any steady force and torque besides gravity.
+    pub acceleration: Velocity,
 }
 
 impl BoardBody {
@@ -142,6 +146,7 @@ impl Board {
         let wetness = (2.0 * immersion.displaced() / body.mass.mass).min(1.0);
         velocity = dragged(settings, body, velocity, current, wetness * dt);
         velocity.linear += body.gravity * dt;
+        velocity += body.acceleration * dt;
         let lift = immersion.lift(body, &self.expected(velocity, dt), dt);
         velocity += lift.unwrap_or_default();
 
@@ -156,9 +161,10 @@ impl Board {
             return Order::Leave;
         }
 
-        let speeds = [body.velocity.linear, body.velocity.angular, current];
+        let speeds = [body.velocity.linear, body.velocity.angular];
         let still = speeds.iter().all(|speed| speed.length() < REST_SPEED);
-        let resting = may_sleep && still && !stroked && current == Vec3::ZERO;
+        let is_laden = self.load.linear.y < -RESTING_LOAD;
+        let resting = may_sleep && still && !stroked && !is_laden && current == Vec3::ZERO;
         self.rest_seconds = if resting { self.rest_seconds + dt } else { 0.0 };
         if self.rest_seconds > REST_SECONDS {
             (self.ordered, self.rest_seconds) = (None, 0.0);

@@ -36,7 +36,7 @@ pub fn transform(pose: &Pose) -> Transform3D {
 }
 
 /// A transform as a rigid pose, and the scale, shear and mirroring that come before it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Placement {
     pub pose: Pose,
     pub stretch: Mat3,

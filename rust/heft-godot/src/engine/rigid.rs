@@ -75,6 +75,11 @@ impl Rigid {
         ) + self.acceleration * dt
     }
 
+    /// From its constant force and torque alone.
+    pub fn constant_acceleration(&self) -> Velocity {
+        self.acceleration - Velocity::new(self.gravity, Vec3::ZERO)
+    }
+
     /// Makes the engine move it at `velocity`, by undoing the gravity and damping that it will add.
     /// This wakes the body.
     pub fn write(&mut self, velocity: Velocity, dt: f32) {

@@ -1,8 +1,13 @@
+use glam::Vec2;
+use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use heft_core::paddling::{Blade, BladeSettings, sample_points};
 
 use super::PaddleBoard;
+use crate::engine::convert::vector3;
+use crate::paddling::SampleView;
 use crate::setting::{Link, Owner, Setting};
-use crate::setup_warnings;
+use crate::{runtime, setup_warnings};
 
 /// The blade of a paddle, which turns strokes through a [HeftWater] into thrust.
 ///
@@ -57,7 +62,24 @@ pub struct PaddleBlade {
     #[export(flags_3d_physics)]
     pub(crate) collision_mask: Setting<u32>,
 
+    pub(crate) state: Blade,
+    pub(crate) touching: bool,
+    pub(crate) sample_view: Option<SampleView>,
     base: Base<Node3D>,
+}
+
+impl PaddleBlade {
+    pub(crate) fn settings(&self) -> BladeSettings {
+        BladeSettings {
+            max_force: self.max_force.get(),
+            max_speed: self.max_speed.get(),
+            smoothing_time: self.smoothing_time.get(),
+        }
+    }
+
+    pub(crate) fn face_size(&self) -> Vec2 {
+        self.size.get().to_array().into()
+    }
 }
 
 #[godot_api]
@@ -78,7 +100,22 @@ impl INode3D for PaddleBlade {
             shaft_length: of.number("shaft_length", 1.2, 0.0..=100.0),
             shaft_radius: of.number("shaft_radius", 0.02, 0.001..=10.0),
             collision_mask: of.mask("collision_mask", 1),
+            state: Blade::default(),
+            touching: false,
+            sample_view: None,
             base,
+        }
+    }
+
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_WORLD => runtime::notify(self, |runtime, this| {
+                runtime.paddling.blade_entered(this, &runtime.clock);
+            }),
+            Node3DNotification::EXIT_WORLD => runtime::notify(self, |runtime, this| {
+                runtime.paddling.left(this.instance_id_unchecked());
+            }),
+            _ => {}
         }
     }
 
@@ -106,6 +143,64 @@ impl PaddleBlade {
     /// Emitted when it starts to sweep fast through the air, with its speed in m/s.
     #[signal]
     pub(crate) fn swished(speed: f32);
+
+    /// Returns the share of its face that is under water, from 0 to 1.
+    #[func]
+    fn get_submersion(&self) -> f32 {
+        self.state.submersion
+    }
+
+    /// Returns how squarely it moves: 1 face on, and 0 edge on or at rest.
+    #[func]
+    fn get_air_resistance(&self) -> f32 {
+        self.state.air_resistance
+    }
+
+    /// Returns [method get_air_resistance] times [method get_submersion].
+    #[func]
+    fn get_water_resistance(&self) -> f32 {
+        self.state.water_resistance()
+    }
+
+    /// Returns the global force on the board, in newtons. It is computed with no board as well.
+    #[func]
+    fn get_force(&self) -> Vector3 {
+        vector3(self.state.force)
+    }
+
+    /// Returns its smoothed speed through the water, or through the air while it is dry, in m/s.
+    #[func]
+    fn get_speed(&self) -> f32 {
+        self.state.speed
+    }
+
+    /// Returns how hard it is being swung through the air, from 0 to 1. Use it as a volume.
+    #[func]
+    fn get_swish(&self) -> f32 {
+        self.state.swish
+    }
+
+    /// Returns whether its face or shaft is touching anything.
+    #[func]
+    fn is_touching(&self) -> bool {
+        self.touching
+    }
+
+    /// Returns the points that measure [method get_submersion], in its own space.
+    #[func]
+    pub(crate) fn get_sample_points(&self) -> PackedVector3Array {
+        let count = self.sample_count.get() as usize;
+        sample_points(self.face_size(), count)
+            .map(vector3)
+            .collect()
+    }
+
+    /// Takes its next move as a jump, which gives no thrust. Long jumps are found without this.
+    #[func(gd_self)]
+    fn notify_teleport(this: Gd<Self>) {
+        let id = this.instance_id();
+        runtime::command(move |runtime| runtime.announce_teleport(id, runtime.paddling.rig_of(id)));
+    }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.

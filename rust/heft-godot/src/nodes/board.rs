@@ -1,8 +1,10 @@
+use godot::classes::notify::Node3DNotification;
 use godot::classes::{IRigidBody3D, RigidBody3D};
 use godot::prelude::*;
+use heft_core::paddling::BoardSettings;
 
 use crate::setting::{Link, Owner, Setting};
-use crate::setup_warnings;
+use crate::{runtime, setup_warnings};
 
 /// A board or boat that floats on a [HeftWater] and carries a rider.
 ///
@@ -17,6 +19,7 @@ pub struct PaddleBoard {
     /// The node that it carries, usually the [XROrigin3D]. The rider keeps the offset that it had
     /// when assigned. Clear this to get off.
     #[export]
+    #[var(set = set_rider)]
     pub(crate) rider: Link<Node3D>,
     /// How much the rider tilts with the board. 0 stays level, which is the most comfortable.
     #[export(range = (0.0, 1.0, 0.01))]
@@ -41,7 +44,26 @@ pub struct PaddleBoard {
     #[export(range = (1.0, 360.0, 0.1, or_greater, or_less, radians_as_degrees, suffix = "°/s"))]
     pub(crate) max_angular_speed: Setting<f32>,
 
+    pub(crate) in_water: bool,
+    /// Its global transform when the rider was assigned, until the runtime has seen that.
+    pub(crate) boarded_at: Option<Transform3D>,
     base: Base<RigidBody3D>,
+}
+
+impl PaddleBoard {
+    pub(crate) fn settings(&self) -> BoardSettings {
+        BoardSettings {
+            linear_damp: self.water_linear_damp.get(),
+            side_damp: self.water_side_damp.get(),
+            angular_damp: self.water_angular_damp.get(),
+            max_linear_speed: self.max_linear_speed.get(),
+            max_angular_speed: self.max_angular_speed.get(),
+        }
+    }
+
+    pub(crate) fn has_new_rider(&self) -> bool {
+        self.boarded_at.is_some()
+    }
 }
 
 #[godot_api]
@@ -57,7 +79,21 @@ impl IRigidBody3D for PaddleBoard {
             water_angular_damp: of.number("water_angular_damp", 3.0, 0.0..=1000.0),
             max_linear_speed: of.number("max_linear_speed", 8.0, 0.01..=500.0),
             max_angular_speed: of.number("max_angular_speed", 3.0, 0.01..=100.0),
+            in_water: false,
+            boarded_at: None,
             base,
+        }
+    }
+
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_WORLD => runtime::notify(self, |runtime, this| {
+                runtime.paddling.board_entered(this);
+            }),
+            Node3DNotification::EXIT_WORLD => runtime::notify(self, |runtime, this| {
+                runtime.paddling.left(this.instance_id_unchecked());
+            }),
+            _ => {}
         }
     }
 
@@ -68,6 +104,21 @@ impl IRigidBody3D for PaddleBoard {
 
 #[godot_api]
 impl PaddleBoard {
+    /// Returns whether any of its hull is in water.
+    #[func]
+    fn is_in_water(&self) -> bool {
+        self.in_water && self.base().is_inside_tree()
+    }
+
+    /// Sets [member rider].
+    #[func]
+    fn set_rider(&mut self, rider: Option<Gd<Node3D>>) {
+        if self.rider.get() != rider && self.base().is_inside_tree() {
+            self.boarded_at = Some(self.base().get_global_transform());
+        }
+        Var::var_set(&mut self.rider, rider);
+    }
+
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.
     #[func]

@@ -1,7 +1,8 @@
+use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use crate::setting::{Owner, Setting};
-use crate::setup_warnings;
+use crate::{paddling, runtime, setup_warnings};
 
 /// Water for a [PaddleBoard] to float on and a [PaddleBlade] to push against.
 ///
@@ -39,6 +40,18 @@ impl INode3D for HeftWater {
         }
     }
 
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_WORLD => runtime::notify(self, |runtime, this| {
+                runtime.paddling.water_entered(this);
+            }),
+            Node3DNotification::EXIT_WORLD => runtime::notify(self, |runtime, this| {
+                runtime.paddling.left(this.instance_id_unchecked());
+            }),
+            _ => {}
+        }
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         self.get_setup_warnings()
     }
@@ -46,6 +59,30 @@ impl INode3D for HeftWater {
 
 #[godot_api]
 impl HeftWater {
+    /// Returns the global height of the surface above or below the global [param point], with
+    /// waves. It takes no notice of [member size].
+    #[func(gd_self, rename = get_height_at)]
+    fn height_at(this: Gd<Self>, point: Vector3) -> f32 {
+        let still = Self::still_height(&this);
+        paddling::wave_height(this, point).unwrap_or(still)
+    }
+
+    /// Override this for waves: return the global height of the surface at the global
+    /// [param point]. It is called up to 24 times a tick for each board, and once for each sample
+    /// of each blade.
+    #[func(virtual, gd_self)]
+    fn get_height_at(this: Gd<Self>, point: Vector3) -> f32 {
+        let _ = point;
+        Self::still_height(&this)
+    }
+
+    fn still_height(this: &Gd<Self>) -> f32 {
+        match this.is_inside_tree() {
+            true => this.get_global_position().y,
+            false => this.get_position().y,
+        }
+    }
+
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.
     #[func]

@@ -20,6 +20,7 @@ impl Runtime {
     /// Takes the next move of `node`, and of everything that follows its rig, as a teleport.
     pub fn announce_teleport(&mut self, node: InstanceId, rig: Option<Gd<Node3D>>) {
         self.holding.announce_teleport(node, rig.as_ref());
+        self.paddling.announce_teleport(node, rig.as_ref());
     }
 
     /// Held bodies press buttons from where this tick ends, and their hands feel the click.
@@ -41,8 +42,8 @@ impl Runtime {
     }
 
     /// The board that the hand's rig is riding.
-    pub fn board_under(&self, _hand: &Hand) -> Option<Rid> {
-        None
+    pub fn board_under(&self, hand: &Hand) -> Option<Rid> {
+        self.paddling.board_under(&hand.follower)
     }
 
     /// What the hand's endurance multiplies a sword's springs by.

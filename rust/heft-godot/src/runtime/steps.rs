@@ -10,6 +10,7 @@ use crate::engine::{Movers, Physics, Releases};
 use crate::fencing::Fencing;
 use crate::holding::Holding;
 use crate::mechanisms::Mechanisms;
+use crate::paddling::{Paddling, Waves};
 
 pub struct Runtime {
     pub clock: Clock,
@@ -23,15 +24,21 @@ pub struct Runtime {
     pub buttons: Buttons,
     pub mechanisms: Mechanisms,
     pub fencing: Fencing,
+    pub paddling: Paddling,
 }
 
 /// Runs after the game's `_physics_process`, so that its locomotion is already done.
 pub(super) fn tick(tree: &Gd<SceneTree>, delta: f32) {
-    ask(|runtime| {
+    let waves = ask(|runtime| {
         runtime.begin_tick(tree, delta);
         runtime.observe();
+        runtime.probe_water()
     });
     // The runtime is free here, for anything that must call a game's script.
+    if let Some(mut waves) = waves.flatten() {
+        waves.answer();
+        ask(|runtime| runtime.paddling.apply_waves(waves));
+    }
     act(Runtime::finish_tick);
 }
 
@@ -48,6 +55,7 @@ impl Runtime {
             buttons: Buttons::default(),
             mechanisms: Mechanisms::default(),
             fencing: Fencing::default(),
+            paddling: Paddling::default(),
         }
     }
 
@@ -74,16 +82,25 @@ impl Runtime {
         self.paused = tree.is_paused();
         self.physics.shapes.begin_tick();
         self.move_bots();
+        let dt = self.is_stepping().then(|| self.clock.dt());
+        self.paddling.begin_tick(&mut self.physics, dt);
     }
 
     /// Reads every follower: on each tick, and on each frame that has none.
     fn observe(&mut self) {
         self.holding.observe(&self.clock);
         self.mechanisms.observe(&self.clock);
+        self.paddling.observe(&self.clock);
+    }
+
+    fn probe_water(&mut self) -> Option<Waves> {
+        let dt = self.is_stepping().then(|| self.clock.dt())?;
+        self.paddling.probe(dt)
     }
 
     pub(super) fn observe_if_no_tick_did(&mut self) {
         if self.timekeeper.open_frame(&mut self.clock, false) {
+            self.paddling.undo_draw();
             self.observe();
             self.obey_grips();
             self.step_buttons();
@@ -104,6 +121,7 @@ impl Runtime {
 
     fn step_bodies(&mut self) {
         let dt = self.clock.dt();
+        self.paddling.step(&mut self.physics, &self.holding, dt);
 
         // Each family submits its movers.
         self.drive_held(dt);
@@ -126,6 +144,7 @@ impl Runtime {
     pub(super) fn draw(&mut self, tree: &Gd<SceneTree>) {
         self.timekeeper.close_frame(&mut self.clock);
         self.paused = tree.is_paused();
+        self.paddling.draw(&self.clock);
         self.end_impossible_holds();
         self.mechanisms.draw(&mut self.movers, &self.clock);
         self.draw_held(tree.is_physics_interpolation_enabled());

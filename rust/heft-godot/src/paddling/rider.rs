@@ -1,0 +1,78 @@
+//! The node that a board carries.
+
+use godot::classes::node::PhysicsInterpolationMode;
+use godot::prelude::*;
+use heft_core::math::Pose;
+use heft_core::paddling::Ride;
+
+use crate::engine::convert::Placement;
+
+/// What it borrows is given back when it is dropped.
+pub(super) struct Rider {
+    pub node: Gd<Node3D>,
+    ride: Ride,
+    placement: Placement,
+    /// Its local transform as last written. Any other is the game's doing.
+    written: Transform3D,
+    interpolation: Option<PhysicsInterpolationMode>,
+}
+
+impl Rider {
+    /// `None` if its transform is not finite.
+    pub fn mount(node: Gd<Node3D>, board: &Pose) -> Option<Self> {
+        let placement = Placement::of_node(&node)?;
+        Some(Self {
+            ride: Ride::new(board, &placement.pose),
+            placement,
+            written: node.get_transform(),
+            node,
+            interpolation: None,
+        })
+    }
+
+    pub fn was_moved(&self) -> bool {
+        self.node.get_transform() != self.written
+    }
+
+    /// Takes its present pose as its place on the board: as that was last shown, or at `board`.
+    pub fn accept_move(&mut self, board: Option<&Pose>) {
+        let Some(placement) = Placement::of_node(&self.node) else {
+            return;
+        };
+        self.placement = placement;
+        match board {
+            Some(board) => self.ride = Ride::new(board, &placement.pose),
+            None => self.ride.move_to(&placement.pose),
+        }
+    }
+
+    pub fn place(&mut self, board: &Pose, sway: f32) {
+        if !self.node.is_instance_valid() || !self.node.is_inside_tree() {
+            return;
+        }
+        // It is placed for each frame's own time, which interpolation would only delay.
+        if self.interpolation.is_none() && self.node.is_physics_interpolated_and_enabled() {
+            self.interpolation = Some(self.node.get_physics_interpolation_mode());
+            self.node
+                .set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+        }
+        self.placement.pose = self.ride.place(board, sway);
+        self.node.set_global_transform(self.placement.transform());
+        self.written = self.node.get_transform();
+    }
+}
+
+impl Drop for Rider {
+    fn drop(&mut self) {
+        if !self.node.is_instance_valid() {
+            return;
+        }
+        if let Some(mode) = self.interpolation {
+            self.node.set_physics_interpolation_mode(mode);
+        }
+        if self.node.is_inside_tree() && !self.was_moved() {
+            let upright = self.placement.at(self.ride.upright());
+            self.node.set_global_transform(upright.transform());
+        }
+    }
+}
