@@ -118,6 +118,38 @@ func test_grab_refuses_what_is_not_grabbable():
 	check("neither is hovered", hand.get_hovered() == null)
 
 
+func test_a_body_brought_to_the_hand_and_taken_at_once():
+	var hand = add_hand(right, GRIP)
+	for type in [&"VelocityGrabbable", &"SpringSword"]:
+		for is_in_tick in [false, true]:
+			var body = add_body(type, Shapes.cube(0.1), at(20, 1, 0), {gravity_scale = 0.0})
+			await ticks(3)
+			if is_in_tick:
+				await ticked
+			body.global_position = hand.global_position
+			hand.grab(body)
+			var speed := peak(func(): return body.linear_velocity.length())
+			await seconds(0.3)
+			stop_peaks()
+			check_at_most("m/s of a %s, in a tick %s" % [type, is_in_tick], speed.value, 0.3)
+			check_at_most("mm from the hand", mm_from_hand(body, hand), 3.0)
+			await clear([body])
+
+
+func test_a_held_body_that_a_script_moves_away_does_not_fly_back():
+	var hand = add_hand(right, GRIP)
+	for type in [&"VelocityGrabbable", &"SpringSword"]:
+		var body = add_body(type, Shapes.cube(0.1), GRIP, {mass = 0.3})
+		await take(hand, body)
+		body.global_position = Vector3(20, 1, 0)
+		var speed := peak(func(): return body.linear_velocity.length())
+		await seconds(0.5)
+		stop_peaks()
+		check_at_most("m/s of a %s" % type, speed.value, 10.0)
+		check("it is dropped or in the hand", not body.is_held() or mm_from_hand(body, hand) < 3.0)
+		await clear([body])
+
+
 func test_disabling_either_side_lets_go():
 	var body = add_floating_cube(GRIP)
 	var hand = add_hand(right, GRIP)

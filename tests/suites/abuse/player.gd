@@ -142,6 +142,8 @@ func _call_a_method(node: Node) -> void:
 				arguments.append(_test.random_direction() * 5.0)
 			_:
 				arguments.append(type_convert(_rng.randf(), argument.type))
+	if method.name == "grab" and arguments[0]:
+		_test.summon(arguments[0], node)
 	_log("call %s on" % method.name, node)
 	_as_busy(node, node.callv.bind(method.name, arguments))
 

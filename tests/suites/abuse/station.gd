@@ -94,6 +94,7 @@ func _add_floor() -> void:
 
 func _keep_holding(hand_role: String, body_role: String) -> void:
 	if has(hand_role) and has(body_role) and parts[hand_role].get_held() == null:
+		_test.summon(parts[body_role], parts[hand_role])
 		parts[hand_role].grab(parts[body_role])
 
 

@@ -19,6 +19,7 @@ class Listener:
 var stations := {}
 
 var _listener := Listener.new()
+var _methods := {}
 
 
 func _enter_tree() -> void:
@@ -57,6 +58,13 @@ func check_stations_work() -> void:
 	check_equal("faults in %d stations" % stations.size(), faults, [])
 
 
+## Brings a far body near, as a game would before a grab from a script. On a lever tens of metres
+## long, a turn of the wrist would rightly give it any speed.
+func summon(body: Node3D, hand: Node3D) -> void:
+	if not "value" in body and body.global_position.distance_to(hand.global_position) > 2.0:
+		body.global_position = hand.global_position
+
+
 func is_heft(node: Object) -> bool:
 	return ClassDB.class_get_api_type(node.get_class()) == ClassDB.API_EXTENSION
 
@@ -68,6 +76,8 @@ func own_properties(node: Object) -> Array:
 
 ## Without the accessors of its properties, and what a script is meant to override.
 func own_methods(node: Object) -> Array:
+	if node.get_class() in _methods:
+		return _methods[node.get_class()]
 	var accessors := []
 	for property in own_properties(node):
 		accessors.append(ClassDB.class_get_property_getter(node.get_class(), property.name))
@@ -80,6 +90,7 @@ func own_methods(node: Object) -> Array:
 			if argument.type == TYPE_NIL:
 				argument.type = TYPE_OBJECT
 				argument.class_name = &"RigidBody3D" if argument.name == "body" else &"Node3D"
+	_methods[node.get_class()] = methods
 	return methods
 
 
