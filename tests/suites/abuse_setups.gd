@@ -128,6 +128,7 @@ func test_a_scene_change_in_mid_hold():
 func test_nodes_used_before_they_enter_the_tree():
 	build_every_station(null)
 	var unsound := []
+	var warnings := []
 	for station in stations.values():
 		for node in station.parts.values().filter(is_heft):
 			for method in own_methods(node):
@@ -135,7 +136,8 @@ func test_nodes_used_before_they_enter_the_tree():
 				if not is_sound(node.callv(method.name, arguments)):
 					unsound.append("%s.%s" % [node.get_class(), method.name])
 			var is_clear := func(message): return message.begins_with(node.get_class())
-			accept_messages(take_messages().filter(is_clear))
+			warnings += take_messages().filter(is_clear)
+	accept_messages(warnings)
 	check_equal("unsound answers", unsound, [])
 	for station in stations.values():
 		add_child(station.root)
