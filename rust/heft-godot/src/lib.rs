@@ -6,6 +6,7 @@ mod buttons;
 mod changes;
 mod engine;
 mod fencing;
+mod glove;
 mod holding;
 mod mechanisms;
 mod nodes;

@@ -19,6 +19,14 @@ impl Region {
         }
     }
 
+    /// The radius of the ball around [`Self::center`] that holds it.
+    pub fn radius(self) -> f32 {
+        match self {
+            Self::Beam(size) => size.length() / 2.0,
+            Self::Ball(radius) => radius,
+        }
+    }
+
     pub(super) fn fill(self, collider: &mut Collider) {
         let shape = match self {
             Self::Beam(size) => Shape::Box {

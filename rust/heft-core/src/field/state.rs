@@ -157,11 +157,6 @@ impl Field {
         Aabb::from_points([grip, owner.translation]).add_half_extents(Vec3::splat(reach))
     }
 
-    /// The global box around the field.
-    pub fn bounds(&self) -> Option<Aabb> {
-        Some(self.region.bounds()?.transform_by(&self.owner))
-    }
-
     pub fn reaches(&self, item: &Item) -> bool {
         nearest(&item.collider, &item.pose, &self.region, &self.owner, 0.0).is_some()
     }
@@ -208,7 +203,7 @@ impl Field {
             self.attitude *= self.cargo.remove(id);
             self.attitude = leveled(self.attitude);
         }
-        if self.cargo.is_empty() {
+        if self.cargo.is_empty() && self.pulled.is_empty() {
             self.lift.reset();
         }
     }
@@ -244,10 +239,12 @@ impl Field {
 
     /// The global box in which obstacles matter to [`Self::lift_over`], if any do.
     pub fn lift_bounds(&self) -> Option<Aabb> {
-        let max_lift = self.settings.max_lift;
+        let (item, attitude) = leader(&self.cargo, self.attitude, &self.pulled)?;
         // Cargo that is far behind would have the whole level searched.
-        let can_lift = !self.cargo.is_empty() && max_lift > 0.0 && self.seconds_outside == 0.0;
-        can_lift.then(|| (self.lift).bounds(self.cargo.whole(), &self.unlifted(), max_lift))?
+        if self.settings.max_lift == 0.0 || (self.seconds_outside > 0.0 && !self.cargo.is_empty()) {
+            return None;
+        }
+        (self.lift).bounds(item, &self.unlifted(item, attitude), self.settings.max_lift)
     }
 
     pub fn lift_over<'a>(
@@ -255,9 +252,9 @@ impl Field {
         obstacles: impl Iterator<Item = (&'a Collider, Pose)> + Clone,
         dt: f32,
     ) {
-        if !self.cargo.is_empty() {
-            let (target, max_lift) = (self.unlifted(), self.settings.max_lift);
-            (self.lift).step(self.cargo.whole(), &target, max_lift, obstacles, dt);
+        if let Some((item, attitude)) = leader(&self.cargo, self.attitude, &self.pulled) {
+            let (target, max_lift) = (self.unlifted(item, attitude), self.settings.max_lift);
+            self.lift.step(item, &target, max_lift, obstacles, dt);
         }
     }
 
@@ -282,8 +279,8 @@ impl Field {
         self.locations[end] + Vec3::Y * [self.lift_before, self.lift.height][end]
     }
 
-    fn unlifted(&self) -> Pose {
-        (self.cargo.whole()).held_at(self.locations[1], self.headings[1] * self.attitude)
+    fn unlifted(&self, item: &Item, attitude: Quat) -> Pose {
+        item.held_at(self.locations[1], self.headings[1] * attitude)
     }
 
     fn twist(&self, from: &Pose, to: &Pose) -> Quat {
@@ -358,4 +355,11 @@ impl Field {
         self.cargo.clear();
         self.lift.reset();
     }
+}
+
+/// What the lift makes room for. Before there is cargo that is the nearest pulled body, which
+/// could never arrive at a location in the floor.
+fn leader<'a>(cargo: &'a Cargo, attitude: Quat, pulled: &'a [Pulled]) -> Option<(&'a Item, Quat)> {
+    let carried = (!cargo.is_empty()).then(|| (cargo.whole(), attitude));
+    carried.or_else(|| pulled.first().map(|first| (&first.item, first.attitude)))
 }

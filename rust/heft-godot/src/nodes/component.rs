@@ -1,7 +1,8 @@
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use crate::setting::{Link, Owner, Setting};
-use crate::setup_warnings;
+use crate::{runtime, setup_warnings};
 
 /// Lets a [WhaliumGlove] or [WhaliumPearl] move a body.
 ///
@@ -31,6 +32,28 @@ impl INode for WhaliumComponent {
         }
     }
 
+    fn on_notification(&mut self, what: NodeNotification) {
+        if !matches!(
+            what,
+            NodeNotification::ENTER_TREE | NodeNotification::EXIT_TREE
+        ) {
+            return;
+        }
+        let Some(body) = self.base().get_parent().map(|body| body.instance_id()) else {
+            return;
+        };
+        runtime::notify(self, move |runtime, this| {
+            let component = this.instance_id_unchecked();
+            if what == NodeNotification::ENTER_TREE {
+                runtime.fields.component_entered(body, component);
+            } else {
+                runtime
+                    .fields
+                    .component_exited(body, component, &mut runtime.releases);
+            }
+        });
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         self.get_setup_warnings()
     }
@@ -38,6 +61,14 @@ impl INode for WhaliumComponent {
 
 #[godot_api]
 impl WhaliumComponent {
+    /// Returns whether its body is the cargo of a glove or pearl. One that is still on its way is not.
+    #[func(gd_self)]
+    fn is_picked_up(this: Gd<Self>) -> bool {
+        let body = this.get_parent().map(|body| body.instance_id());
+        body.and_then(|body| runtime::ask(|runtime| runtime.fields.is_picked_up(body)))
+            == Some(true)
+    }
+
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.
     #[func]

@@ -1,8 +1,10 @@
 use godot::classes::RigidBody3D;
+use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use heft_core::field::Mode;
 
 use crate::setting::{Owner, Setting};
-use crate::setup_warnings;
+use crate::{runtime, setup_warnings};
 
 /// Pushes, pulls and carries bodies from a distance.
 ///
@@ -103,6 +105,20 @@ impl INode3D for WhaliumGlove {
         }
     }
 
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE => runtime::notify(self, |runtime, this| {
+                runtime.fields.glove_entered(this, &runtime.clock)
+            }),
+            Node3DNotification::EXIT_TREE => runtime::notify(self, |runtime, this| {
+                runtime
+                    .fields
+                    .exited(this.instance_id_unchecked(), &mut runtime.releases)
+            }),
+            _ => {}
+        }
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         self.get_setup_warnings()
     }
@@ -121,6 +137,72 @@ impl WhaliumGlove {
     /// Emitted when a push or a pull ends.
     #[signal]
     pub(crate) fn deactivated();
+
+    /// Starts a push: a burst, then a steady force until [method stop]. It fires any cargo.
+    #[func(gd_self)]
+    fn start_push(this: Gd<Self>) {
+        runtime::command(|runtime| {
+            runtime
+                .fields
+                .start_glove(this, Mode::Push, &mut runtime.releases)
+        });
+    }
+
+    /// Starts a pull, which takes in bodies for [member pull_time] and carries them until
+    /// [method stop].
+    #[func(gd_self)]
+    fn start_pull(this: Gd<Self>) {
+        runtime::command(|runtime| {
+            runtime
+                .fields
+                .start_glove(this, Mode::Pull, &mut runtime.releases)
+        });
+    }
+
+    /// Ends a push or a pull, and drops the cargo.
+    #[func(gd_self)]
+    fn stop(this: Gd<Self>) {
+        let id = this.instance_id();
+        runtime::command(move |runtime| runtime.fields.stop(id, &mut runtime.releases));
+    }
+
+    /// Returns whether it is pushing.
+    #[func(gd_self)]
+    fn is_pushing(this: Gd<Self>) -> bool {
+        runtime::ask(|runtime| runtime.fields.mode(this.instance_id())) == Some(Mode::Push)
+    }
+
+    /// Returns whether it is pulling or carrying.
+    #[func(gd_self)]
+    fn is_pulling(this: Gd<Self>) -> bool {
+        runtime::ask(|runtime| runtime.fields.mode(this.instance_id())) == Some(Mode::Pull)
+    }
+
+    /// Returns the cargo, in the order it arrived. Bodies still on their way are not in it.
+    #[func(gd_self)]
+    fn get_carried(this: Gd<Self>) -> Array<Gd<RigidBody3D>> {
+        runtime::ask(|runtime| runtime.fields.carried(this.instance_id())).unwrap_or_default()
+    }
+
+    /// Returns the global point at which cargo is held, with any lift over an obstacle.
+    #[func(gd_self)]
+    fn get_grab_location(this: Gd<Self>) -> Vector3 {
+        let lift = runtime::ask(|runtime| runtime.fields.lift(this.instance_id()));
+        let frame = if this.is_inside_tree() {
+            this.get_global_transform()
+        } else {
+            this.get_transform()
+        };
+        frame * this.bind().grab_offset.get() + Vector3::UP * lift.unwrap_or(0.0)
+    }
+
+    /// Takes the glove's next move as a teleport, which brings cargo along at once. Long jumps and
+    /// snap turns are found without this.
+    #[func(gd_self)]
+    fn notify_teleport(this: Gd<Self>) {
+        let id = this.instance_id();
+        runtime::command(move |runtime| runtime.announce_teleport(id, runtime.fields.rig_of(id)));
+    }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.

@@ -1,9 +1,16 @@
+use godot::classes::notify::Node3DNotification;
 use godot::classes::{IRigidBody3D, RigidBody3D};
 use godot::prelude::*;
+use heft_core::field::Mode;
 
 use super::HeftHand;
+use crate::engine::convert::vec3;
+use crate::glove::Pearl;
 use crate::setting::{Owner, Setting};
-use crate::setup_warnings;
+use crate::{holding, report, runtime, setup_warnings};
+
+/// In m/s, which is Jolt's own limit.
+const FASTEST_LAUNCH: f32 = 500.0;
 
 /// A ball that is thrown, hangs in the air, and pushes and pulls around itself.
 ///
@@ -85,6 +92,19 @@ impl IRigidBody3D for WhaliumPearl {
         }
     }
 
+    fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::ENTER_TREE {
+            // Starts the runtime's tick, in a scene with no other Heft node.
+            runtime::notify(self, |_, _| {});
+        } else if what == Node3DNotification::EXIT_TREE {
+            runtime::notify(self, |runtime, this| {
+                let id = this.instance_id_unchecked();
+                runtime.grabbable_left(id);
+                runtime.fields.exited(id, &mut runtime.releases);
+            });
+        }
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         self.get_setup_warnings()
     }
@@ -115,6 +135,142 @@ impl WhaliumPearl {
     /// Emitted when it arrives after [method recall].
     #[signal]
     pub(crate) fn recalled();
+
+    /// Starts a push: a burst, then a steady force until [method stop]. It fires any cargo.
+    #[func(gd_self)]
+    fn start_push(this: Gd<Self>) {
+        runtime::command(|runtime| {
+            runtime
+                .fields
+                .start_pearl(this, Mode::Push, &mut runtime.releases)
+        });
+    }
+
+    /// Starts a pull, which takes in bodies for [member pull_time] and carries them until
+    /// [method stop].
+    #[func(gd_self)]
+    fn start_pull(this: Gd<Self>) {
+        runtime::command(|runtime| {
+            runtime
+                .fields
+                .start_pearl(this, Mode::Pull, &mut runtime.releases)
+        });
+    }
+
+    /// Ends a push or a pull, and drops the cargo.
+    #[func(gd_self)]
+    fn stop(this: Gd<Self>) {
+        let id = this.instance_id();
+        runtime::command(move |runtime| runtime.fields.stop(id, &mut runtime.releases));
+    }
+
+    /// Returns whether it is pushing.
+    #[func(gd_self)]
+    fn is_pushing(this: Gd<Self>) -> bool {
+        runtime::ask(|runtime| runtime.fields.mode(this.instance_id())) == Some(Mode::Push)
+    }
+
+    /// Returns whether it is pulling or carrying.
+    #[func(gd_self)]
+    fn is_pulling(this: Gd<Self>) -> bool {
+        runtime::ask(|runtime| runtime.fields.mode(this.instance_id())) == Some(Mode::Pull)
+    }
+
+    /// Returns the cargo, in the order it arrived. Bodies still on their way are not in it.
+    #[func(gd_self)]
+    fn get_carried(this: Gd<Self>) -> Array<Gd<RigidBody3D>> {
+        runtime::ask(|runtime| runtime.fields.carried(this.instance_id())).unwrap_or_default()
+    }
+
+    /// Throws it with a global [param velocity], out of any hand that has it.
+    #[func(gd_self)]
+    fn launch(this: Gd<Self>, velocity: Vector3) {
+        if !velocity.is_finite() {
+            return report::warn(
+                this.instance_id(),
+                "launch() is refused: its velocity must be finite.",
+            );
+        }
+        if velocity.length() > FASTEST_LAUNCH {
+            report::warn(
+                this.instance_id(),
+                &format!("launch() is limited to {FASTEST_LAUNCH} m/s."),
+            );
+        }
+        let velocity = vec3(velocity)
+            .as_dvec3()
+            .clamp_length_max(FASTEST_LAUNCH.into())
+            .as_vec3();
+        runtime::command(move |runtime| {
+            if let Some(pearl) = runtime.free_pearl(this) {
+                pearl.launch(velocity);
+            }
+        });
+    }
+
+    /// Fixes it where it is, out of any hand that has it, until [method resume] or a grab.
+    #[func(gd_self)]
+    fn suspend(this: Gd<Self>) {
+        runtime::command(|runtime| {
+            runtime
+                .free_pearl(this)
+                .into_iter()
+                .for_each(Pearl::suspend)
+        });
+    }
+
+    /// Lets it fall again after [method suspend] or [method recall].
+    #[func(gd_self)]
+    fn resume(this: Gd<Self>) {
+        runtime::command(|runtime| {
+            runtime
+                .fields
+                .pearl(this)
+                .into_iter()
+                .for_each(Pearl::resume)
+        });
+    }
+
+    /// Returns whether it is fixed in the air.
+    #[func(gd_self)]
+    fn is_suspended(this: Gd<Self>) -> bool {
+        runtime::ask(|runtime| runtime.fields.is_suspended(this.instance_id())) == Some(true)
+    }
+
+    /// Drops its cargo and flies to [param target], jumping past whatever stops it. An empty
+    /// [HeftHand] takes it on arrival. At any other target it stays suspended.
+    #[func(gd_self)]
+    fn recall(this: Gd<Self>, target: Option<Gd<Node3D>>) {
+        let Some(target) =
+            target.filter(|target| target.is_instance_valid() && target.is_inside_tree())
+        else {
+            return report::warn(
+                this.instance_id(),
+                "recall() is refused: its target must be in the tree.",
+            );
+        };
+        let target = target.instance_id();
+        runtime::command(move |runtime| {
+            runtime
+                .fields
+                .stop(this.instance_id_unchecked(), &mut runtime.releases);
+            if let Some(pearl) = runtime.free_pearl(this) {
+                pearl.recall(target);
+            }
+        });
+    }
+
+    /// Returns whether any hand is holding it.
+    #[func(gd_self)]
+    fn is_held(this: Gd<Self>) -> bool {
+        holding::is_held(this.instance_id())
+    }
+
+    /// Returns the hands that are holding it, in the order they took hold. There are at most two.
+    #[func(gd_self)]
+    fn get_hands(this: Gd<Self>) -> Array<Gd<HeftHand>> {
+        holding::hands_on(this.instance_id())
+    }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.

@@ -12,15 +12,20 @@ impl Runtime {
     pub fn before_grab(&mut self, body: &Grabbable) {
         self.mechanisms
             .before_grab(body.node.instance_id(), &self.holding);
+        self.fields
+            .hand_took(body.node.instance_id(), &mut self.releases);
     }
 
     /// The body has just been given a throw's velocity.
-    pub fn after_throw(&mut self, _body: &Grabbable) {}
+    pub fn after_throw(&mut self, body: &Grabbable) {
+        self.fields.hand_threw(body.node.instance_id());
+    }
 
     /// Takes the next move of `node`, and of everything that follows its rig, as a teleport.
     pub fn announce_teleport(&mut self, node: InstanceId, rig: Option<Gd<Node3D>>) {
         self.holding.announce_teleport(node, rig.as_ref());
         self.paddling.announce_teleport(node, rig.as_ref());
+        self.fields.announce_teleport(node, rig.as_ref());
     }
 
     /// Held bodies press buttons from where this tick ends, and their hands feel the click.

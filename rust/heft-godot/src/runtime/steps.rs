@@ -8,6 +8,7 @@ use super::{act, ask};
 use crate::buttons::Buttons;
 use crate::engine::{Movers, Physics, Releases};
 use crate::fencing::Fencing;
+use crate::glove::Fields;
 use crate::holding::Holding;
 use crate::mechanisms::Mechanisms;
 use crate::paddling::{Paddling, Waves};
@@ -25,6 +26,7 @@ pub struct Runtime {
     pub mechanisms: Mechanisms,
     pub fencing: Fencing,
     pub paddling: Paddling,
+    pub fields: Fields,
 }
 
 /// Runs after the game's `_physics_process`, so that its locomotion is already done.
@@ -56,6 +58,7 @@ impl Runtime {
             mechanisms: Mechanisms::default(),
             fencing: Fencing::default(),
             paddling: Paddling::default(),
+            fields: Fields::default(),
         }
     }
 
@@ -69,6 +72,7 @@ impl Runtime {
         self.buttons.changed(node);
         self.mechanisms.changed(node);
         self.fencing.notice(node);
+        self.fields.setting_changed(node, &mut self.releases);
         if self.holding.hand(node).is_some() || self.holding.hold_on(node).is_some() {
             self.end_impossible_holds();
         }
@@ -91,6 +95,7 @@ impl Runtime {
         self.holding.observe(&self.clock);
         self.mechanisms.observe(&self.clock);
         self.paddling.observe(&self.clock);
+        self.fields.observe(&self.clock, &mut self.releases);
     }
 
     fn probe_water(&mut self) -> Option<Waves> {
@@ -125,6 +130,7 @@ impl Runtime {
 
         // Each family submits its movers.
         self.drive_held(dt);
+        self.drive_fields();
         self.mechanisms
             .submit(&self.holding, &mut self.movers, &mut self.physics, dt);
         self.sweep_flights(dt);
@@ -133,6 +139,7 @@ impl Runtime {
 
         // Each family reads what became of them.
         self.mechanisms.review(&self.holding, &self.movers, dt);
+        self.fields.finish(&self.movers, dt);
         self.review_held(dt);
         self.review_flights(dt);
         self.review_fencing(dt);
@@ -148,5 +155,10 @@ impl Runtime {
         self.end_impossible_holds();
         self.mechanisms.draw(&mut self.movers, &self.clock);
         self.draw_held(tree.is_physics_interpolation_enabled());
+        self.fields.draw(
+            &self.clock,
+            &mut self.movers,
+            tree.is_physics_interpolation_enabled(),
+        );
     }
 }

@@ -1,0 +1,183 @@
+//! One body in a field, and what is borrowed from it.
+
+use glam::Vec3;
+use godot::classes::physics_server_3d::{BodyMode, BodyState};
+use godot::classes::{PhysicsServer3D, RigidBody3D};
+use godot::prelude::*;
+use heft_core::dynamics::Mass;
+use heft_core::field::Item;
+use heft_core::math::{Pose, Velocity};
+
+use crate::engine::convert::{Placement, vec3, vector3};
+use crate::engine::{Physics, Puppet, Rigid};
+use crate::nodes::WhaliumComponent;
+
+pub struct Claim {
+    pub node: Gd<RigidBody3D>,
+    pub rid: Rid,
+    pub is_carried: bool,
+    /// Its layer and mask when last checked.
+    pub layers: [u32; 2],
+    pub puppet: Puppet,
+    /// For its scale, which the server and the node must both keep.
+    placement: Placement,
+    is_welded: bool,
+}
+
+impl Claim {
+    pub fn new(node: Gd<RigidBody3D>, placement: Placement) -> Self {
+        Self {
+            rid: node.get_rid(),
+            is_carried: false,
+            layers: [node.get_collision_layer(), node.get_collision_mask()],
+            puppet: Puppet::new(node.clone().upcast()),
+            placement,
+            is_welded: false,
+            node,
+        }
+    }
+
+    pub fn id(&self) -> InstanceId {
+        self.node.instance_id_unchecked()
+    }
+
+    /// Whether the game still lets it be moved. A welded body gets its mode back if the game's
+    /// setting of `lock_rotation` or the like has reset it.
+    pub fn check(&mut self) -> bool {
+        if !self.node.is_instance_valid()
+            || self.node.is_freeze_enabled()
+            || !self.node.can_process()
+        {
+            return false;
+        }
+        self.layers = [
+            self.node.get_collision_layer(),
+            self.node.get_collision_mask(),
+        ];
+        if self.is_welded {
+            PhysicsServer3D::singleton().body_set_mode(self.rid, BodyMode::KINEMATIC);
+        }
+        true
+    }
+
+    pub fn weld(&mut self, pose: Pose) {
+        if !self.is_welded && self.node.is_instance_valid() {
+            self.is_welded = true;
+            // Godot Physics would add a velocity that a script once set to the kinematic motion.
+            set_velocity(&mut self.node, Velocity::ZERO);
+            PhysicsServer3D::singleton().body_set_mode(self.rid, BodyMode::KINEMATIC);
+            // Godot Physics takes the first pose of a kinematic body as a jump.
+            self.place(&mut PhysicsServer3D::singleton(), pose);
+        }
+    }
+
+    pub fn unweld(&mut self, velocity: Velocity) {
+        if std::mem::take(&mut self.is_welded) && self.node.is_instance_valid() {
+            restore_mode(&self.node);
+            if !self.node.is_freeze_enabled() {
+                set_velocity(&mut self.node, velocity);
+            }
+        }
+    }
+
+    /// A welded body moves there in the coming step. Any other is there at once.
+    pub fn place(&self, server: &mut Gd<PhysicsServer3D>, pose: Pose) {
+        if pose.is_finite() {
+            let transform = self.placement.at(pose).transform();
+            server.body_set_state(self.rid, BodyState::TRANSFORM, &transform.to_variant());
+        }
+    }
+
+    /// Puts it somewhere else, without sweeping aside what lies between.
+    pub fn jump(&mut self, pose: Pose, velocity: Velocity) {
+        let server = &mut PhysicsServer3D::singleton();
+        if std::mem::take(&mut self.is_welded) {
+            server.body_set_mode(self.rid, BodyMode::STATIC);
+            self.place(server, pose);
+            self.weld(pose);
+        } else {
+            move_rigid(self.rid, &self.placement.at(pose), velocity);
+        }
+    }
+
+    pub fn show(&mut self, pose: Pose) {
+        self.puppet.show(&self.placement.at(pose));
+    }
+}
+
+/// Gives a body the mode that its node's own settings call for.
+pub fn restore_mode(node: &Gd<RigidBody3D>) {
+    use godot::classes::collision_object_3d::DisableMode;
+    use godot::classes::rigid_body_3d::FreezeMode;
+
+    let parked = node.get_disable_mode() == DisableMode::MAKE_STATIC
+        && node.is_inside_tree()
+        && is_disabled(node);
+    let mode = match (node.is_freeze_enabled(), node.get_freeze_mode()) {
+        _ if parked => BodyMode::STATIC,
+        (true, FreezeMode::KINEMATIC) => BodyMode::KINEMATIC,
+        (true, _) => BodyMode::STATIC,
+        (false, _) if node.is_lock_rotation_enabled() => BodyMode::RIGID_LINEAR,
+        (false, _) => BodyMode::RIGID,
+    };
+    PhysicsServer3D::singleton().body_set_mode(node.get_rid(), mode);
+}
+
+/// `can_process` is false in a pause too, which does not disable a body.
+fn is_disabled(node: &Node) -> bool {
+    use godot::classes::node::ProcessMode;
+
+    let above = crate::engine::ancestors(node).map(|node| node.get_process_mode());
+    let mut modes = std::iter::once(node.get_process_mode()).chain(above);
+    modes.find(|mode| *mode != ProcessMode::INHERIT) == Some(ProcessMode::DISABLED)
+}
+
+pub fn set_velocity(node: &mut Gd<RigidBody3D>, velocity: Velocity) {
+    if velocity.is_finite() {
+        node.set_linear_velocity(vector3(velocity.linear));
+        node.set_angular_velocity(vector3(velocity.angular));
+    }
+}
+
+/// Teleports a dynamic body in a tick, so that a read in the same tick finds it there.
+pub fn move_rigid(rid: Rid, placement: &Placement, velocity: Velocity) {
+    if let Some(mut state) = PhysicsServer3D::singleton().body_get_direct_state(rid) {
+        state.set_transform(placement.transform());
+        state.set_linear_velocity(vector3(velocity.linear));
+        state.set_angular_velocity(vector3(velocity.angular));
+    }
+}
+
+/// Fills `item` from a body. Its inertia is that of its bounds, since the engine reports none for
+/// a body that is welded or has its rotation locked.
+pub fn describe(node: &Gd<RigidBody3D>, rigid: &Rigid, physics: &mut Physics, item: &mut Item) {
+    item.collider.clear();
+    physics.read_collider(
+        &node.clone().upcast(),
+        rigid.placement.stretch,
+        &mut item.collider,
+    );
+    let size = item
+        .collider
+        .bounds()
+        .map_or(Vec3::ZERO, |bounds| bounds.extents());
+    let mut mass = Mass::of_box(node.get_mass(), size.max(Vec3::splat(0.01)));
+    mass.inertia = heft_core::math::rotate_tensor(mass.inertia, rigid.placement.pose.rotation);
+    (item.id, item.pose, item.velocity) =
+        (rigid.rid.to_u64(), rigid.placement.pose, rigid.velocity);
+    (item.center, item.grip, item.mass) = (rigid.center, rigid.center, mass);
+}
+
+/// Where a component's socket is on its body, in the body's unscaled space.
+pub fn socket(component: &Gd<WhaliumComponent>, body: &Gd<RigidBody3D>) -> Option<Vec3> {
+    let socket = component.bind().pick_up_socket.get()?;
+    // One that does not move with the body would be chased for ever.
+    if !socket.is_inside_tree()
+        || !(body.is_ancestor_of(&socket) || socket == body.clone().upcast())
+    {
+        return None;
+    }
+    let pose = Placement::of_node(body)?.pose;
+    Some(pose.inverse_transform_point(vec3(socket.get_global_position())))
+        .filter(|grip| grip.length() < 1e4)
+}

@@ -1,0 +1,114 @@
+//! What a glove's wearer stands on, which it must not move.
+
+use glam::Vec3;
+use godot::classes::{CharacterBody3D, PhysicsBody3D, RigidBody3D};
+use godot::prelude::*;
+
+use heft_core::field::Mode;
+
+use super::carrier::Carrier;
+use super::{Bodies, Tools};
+use crate::engine::convert::vec3;
+use crate::engine::{self, Follower, Physics, Search};
+use crate::nodes::PaddleBoard;
+
+/// A character's origin may be as high as its head.
+const LEG_LENGTH: f32 = 2.5;
+/// Low enough to miss most things that merely lie at the player's feet.
+const SOLE_HEIGHT: f32 = 0.02;
+const DEEPEST_STACK: usize = 4;
+
+/// Finds what the player stands on, and drops cargo that would lift them.
+pub fn update(carrier: &mut Carrier, follower: &Follower, bodies: &mut Bodies, tools: &mut Tools) {
+    carrier.wearer = follower.node.instance_id();
+    let is_seeking = carrier.field.mode() == Mode::Push || carrier.field.is_taking();
+    if !is_seeking && carrier.companions.is_empty() {
+        return;
+    }
+    let player = carrier
+        .companions
+        .iter()
+        .filter(|body| body.instance_id_unchecked() != carrier.id);
+    let player = player.filter(|body| body.is_instance_valid() && body.is_inside_tree());
+    find_stack(
+        follower,
+        player.clone(),
+        carrier.space,
+        tools.physics,
+        &mut carrier.footing,
+    );
+    // Cargo passes through the player, but could lift them on something that rests on it.
+    let is_claimed = |rid: &&Rid| carrier.claims.contains_key(&rid.to_u64());
+    for rid in carrier
+        .footing
+        .iter()
+        .skip_while(is_claimed)
+        .filter(is_claimed)
+    {
+        carrier.field.remove(rid.to_u64());
+    }
+    if is_seeking {
+        add_floors(player, &mut carrier.footing);
+    }
+    carrier.settle(bodies, tools.releases);
+}
+
+/// Fills `stack` with the rigid bodies under the player, from the top down.
+fn find_stack<'a>(
+    follower: &Follower,
+    player: impl Iterator<Item = &'a Gd<PhysicsBody3D>> + Clone,
+    space: Rid,
+    physics: &mut Physics,
+    stack: &mut Vec<Rid>,
+) {
+    let by_rig = follower
+        .rig
+        .as_ref()
+        .and_then(|rig| follower.player_at(rig.get_global_position().y));
+    stack.clear();
+    let Some(feet) = by_rig.or_else(|| {
+        player
+            .clone()
+            .next()
+            .map(|body| vec3(body.get_global_position()))
+    }) else {
+        return;
+    };
+    stack.extend(player.map(|body| body.get_rid()));
+    let own = stack.len();
+    let (from, to) = (feet + Vec3::Y * SOLE_HEIGHT, feet - Vec3::Y * LEG_LENGTH);
+    while stack.len() < own + DEEPEST_STACK
+        && let Some((hit, _)) = physics.ray(Search::bodies(space, u32::MAX, stack), from, to)
+        && hit.node.and_then(engine::node::<RigidBody3D>).is_some()
+    {
+        stack.push(hit.rid);
+    }
+    stack.drain(..own);
+}
+
+/// Adds the floors that the player's characters touch, which a ray misses at an edge.
+fn add_floors<'a>(player: impl Iterator<Item = &'a Gd<PhysicsBody3D>>, floors: &mut Vec<Rid>) {
+    for character in player.filter_map(|body| body.clone().try_cast::<CharacterBody3D>().ok()) {
+        let up = character.get_up_direction();
+        for index in 0..character.get_slide_collision_count() {
+            let floor = character
+                .get_slide_collision(index)
+                .filter(|hit| hit.get_normal().dot(up) > 0.3);
+            floors.extend(floor.map(|hit| hit.get_collider_rid()));
+        }
+    }
+}
+
+/// Whether `node` goes wherever `body` does, as its descendant or its rider's.
+pub fn rides(node: InstanceId, body: &Gd<RigidBody3D>) -> bool {
+    let Some(node) = engine::node::<Node>(node) else {
+        return false;
+    };
+    let rider = body
+        .clone()
+        .try_cast::<PaddleBoard>()
+        .ok()
+        .and_then(|board| board.bind().rider.get());
+    body.is_ancestor_of(&node)
+        || rider.is_some_and(|rider| rider.is_ancestor_of(&node) || rider.upcast() == node)
+}
