@@ -113,6 +113,7 @@ func test_grab_refuses_what_is_not_grabbable():
 	var plain = add_body(&"RigidBody3D", Shapes.cube(0.1), GRIP, {gravity_scale = 0.0})
 	var disabled = add_floating_cube(at(0.11, 1, 0), {enabled = false})
 	await ticks(3)
+	expect_logged("not a Heft grabbable", 1)
 	check("a plain body", not hand.grab(plain))
 	check("a disabled one", not hand.grab(disabled))
 	check("neither is hovered", hand.get_hovered() == null)

@@ -52,6 +52,8 @@ pub struct Body {
     /// Of the centre of mass over this tick if nothing touched or drove it, gravity included.
     pub coasting: Velocity,
     pub gravity: Vec3,
+    /// The part of its drive's motion that is only the player walking or riding.
+    pub rig_velocity: Vec3,
     pub material: Material,
     pub layer: u32,
     pub mask: u32,
@@ -144,6 +146,7 @@ impl Body {
                     mass: self.mass,
                     velocity: self.coasting,
                     gravity: self.gravity,
+                    rig_velocity: self.rig_velocity,
                 };
                 let pulled = drive.apply(&load, self.touching.then_some(self.guess), dt);
                 self.tolerance = pulled.tolerance;

@@ -7,11 +7,17 @@ use crate::math::{Pose, Velocity, invert_tensor, point_inertia, rotate_tensor, t
 
 /// Jolt's default cap, in rad/s. A faster plan would not be the motion that was swept.
 pub const MAX_SPIN: f32 = 47.0;
+/// No hand moves anything faster, in m/s, however far away a script grabbed it.
+const MAX_SPEED: f32 = 70.0;
 /// Against an obstacle, the velocity drive reaches its full strength this far from its target.
 const FULL_FORCE_DISTANCE: f32 = 0.005;
 const FULL_TORQUE_ANGLE: f32 = 0.05;
 /// The share of its strength that the drive counts on for braking, so that nothing swings past.
 const BRAKING_SHARE: f32 = 0.6;
+/// How hard a hand may stop, in m/s². What cannot be stopped as hard trails far enough behind.
+const HAND_BRAKING: f32 = 20.0;
+/// The friction of a wrist that is bent by more weight than it can hold, per second.
+const DROOP_DAMPING: f32 = 6.0;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Effort {
@@ -46,6 +52,7 @@ pub(super) struct Load {
     /// What its velocity would be with no drive.
     pub velocity: Velocity,
     pub gravity: Vec3,
+    pub rig_velocity: Vec3,
 }
 
 /// What a drive makes of a body before contacts have their say.
@@ -122,10 +129,9 @@ impl Pull<'_> {
     }
 
     fn velocity(&self, impulse: Vec3, spin: Vec3) -> Velocity {
-        Velocity::new(
-            self.load.velocity.linear + impulse / self.load.mass.mass,
-            spin,
-        )
+        let rig = self.load.rig_velocity;
+        let own = self.load.velocity.linear + impulse / self.load.mass.mass - rig;
+        Velocity::new(rig + own.clamp_length_max(MAX_SPEED), spin)
     }
 
     fn spring(&self, linear: f32, angular: f32, damping_ratio: f32) -> Pulled {
@@ -183,13 +189,29 @@ impl Pull<'_> {
         let spare_torque = max_torque - mass.mass * self.arm.cross(self.load.gravity).length();
         let angular = (spare_torque.max(max_torque / 4.0) / inertia)
             .min(linear / axis.cross(self.arm).length().max(1e-3));
+        let eager = self.pace.linear + close(self.lag.linear, linear).clamp_length_max(max_speed);
         let wanted = Velocity::new(
-            self.pace.linear + close(self.lag.linear, linear).clamp_length_max(max_speed),
+            self.stoppable(eager, strength),
             (self.pace.angular + close(self.lag.angular, angular)).clamp_length_max(MAX_SPIN),
         );
         let full_slip = [(FULL_FORCE_DISTANCE, linear), (FULL_TORQUE_ANGLE, angular)]
             .map(|(lag, acceleration)| close(Vec3::X * lag, acceleration).x.max(1e-3));
         (wanted, full_slip)
+    }
+
+    /// Slows `wanted` to what the drive could stop from without passing a hand that stops too.
+    fn stoppable(&self, wanted: Vec3, strength: f32) -> Vec3 {
+        let (rig, gravity) = (self.load.rig_velocity, self.load.gravity);
+        let direction = (wanted - rig).normalize_or_zero();
+        let downhill = direction.dot(gravity);
+        let spare = (strength * strength - gravity.length_squared() + downhill * downhill).max(0.0);
+        let braking = 0.8 * (spare.sqrt() - downhill).max(strength / 4.0);
+        if braking >= HAND_BRAKING {
+            return wanted;
+        }
+        let room = self.lag.linear.dot(direction).max(0.0)
+            + self.pace.linear.distance_squared(rig) / (2.0 * HAND_BRAKING);
+        rig + (wanted - rig).clamp_length_max((2.0 * braking * room).sqrt())
     }
 
     /// In contact the drive is a damper, just strong enough that the guessed slip takes all its
@@ -203,9 +225,11 @@ impl Pull<'_> {
     ) -> Pulled {
         let bent = self.shortfall(wanted.linear, guess.angular) + self.load.velocity.linear;
         let slip = [
-            bent.distance(guess.at(self.arm)).max(full_slip[0]),
-            wanted.angular.distance(guess.angular).max(full_slip[1]),
+            bent.distance(guess.at(self.arm)),
+            wanted.angular.distance(guess.angular),
         ];
+        // It only nears its limit, so two equal hands that press together still have a middle.
+        let slip = [0, 1].map(|part| (slip[part] + full_slip[part] / 2.0).max(full_slip[part]));
         let [added_mass, added_inertia] = [0, 1].map(|part| most[part] / slip[part]);
         let pulled = self.damped(
             added_mass,
@@ -225,9 +249,12 @@ impl Pull<'_> {
         // axis short of the tiny torque it needs, and spin it up.
         let (mut carried, mut softness, mut spin) = (mass.mass, 0.0_f32, wanted.angular);
         let mut impulse = Vec3::ZERO;
+        let droops =
+            mass.mass * self.arm.length() * self.load.gravity.length() * self.dt > most_twist;
+        let drag = 1.0 + if droops { DROOP_DAMPING * self.dt } else { 0.0 };
         for _ in 0..12 {
             let shortfall = self.shortfall(wanted.linear, spin);
-            let inertia = mass.inertia + point_inertia(self.arm) * carried;
+            let inertia = (mass.inertia + point_inertia(self.arm) * carried) * drag;
             let needed = inertia * wanted.angular - self.momentum(carried, shortfall);
             let yielding = invert_tensor(Mat3::IDENTITY + inertia * softness);
             let twist = yielding * needed;

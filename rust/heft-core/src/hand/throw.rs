@@ -13,11 +13,11 @@ const STRAY_SPEED: f32 = 0.75;
 const STRAY_SPIN: f32 = 4.0;
 const STRAY_SHARE: f32 = 0.15;
 
-/// `history` is newest first, with times counted from the newest.
+/// `history` is newest first, with times counted from now.
 pub(super) fn estimate(history: &[(f32, Velocity)]) -> Velocity {
     let count = history
         .iter()
-        .take_while(|(time, _)| *time > -OLDEST_SECONDS)
+        .take_while(|(time, _)| history[0].0 - time < OLDEST_SECONDS)
         .count();
     let part = |of: fn(&Velocity) -> Vec3, stray: f32| {
         let mut points = [(0.0, Vec3::ZERO); WINDOW];

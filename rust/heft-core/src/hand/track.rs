@@ -177,7 +177,13 @@ impl Track {
 
     /// Its velocity now, in units a real second, with noise and glitches taken out.
     pub fn velocity(&self) -> Velocity {
-        let newest = self.samples[0].time;
+        // A difference of two poses is the velocity half-way between them.
+        let staleness = if self.reports_velocity {
+            0.0
+        } else {
+            (self.samples[0].time - self.samples[1].time) / 2.0
+        };
+        let newest = self.samples[0].time + staleness;
         let history = self
             .samples
             .map(|sample| ((sample.time - newest) as f32, sample.velocity));

@@ -1,5 +1,6 @@
 //! The border with Godot: reading its bodies, shapes and trackers, and writing to them.
 
+mod boundaries;
 pub mod convert;
 mod follower;
 mod movers;

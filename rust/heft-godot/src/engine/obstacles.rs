@@ -50,6 +50,16 @@ impl Physics {
             Some(focus),
             &mut body.collider,
         );
+        if self.probe_boundary(rid, &placement.pose) {
+            body.collider.clear();
+            self.read_shapes(
+                found,
+                false,
+                placement.stretch,
+                Some(focus),
+                &mut body.collider,
+            );
+        }
         rigid
     }
 

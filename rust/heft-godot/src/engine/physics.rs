@@ -6,17 +6,20 @@ use godot::classes::{
     PhysicsShapeQueryParameters3D, ProjectSettings, SphereShape3D,
 };
 use godot::prelude::*;
-use heft_core::geometry::Collider;
-use rustc_hash::FxHashMap;
+use heft_core::geometry::{Collider, Shape};
 
+use super::boundaries::Boundaries;
 use super::convert::{affine, vec3, vector3};
 use super::shapes::{Origin, Shapes};
 
 /// Jolt answers with a dictionary for each triangle, so the first batch is kept small.
 const FIRST_BATCH: usize = 8;
 const LATER_BATCH: usize = 64;
-/// Query spheres come in steps of this ratio, because editing a shape makes Jolt rebuild it.
+/// Query spheres are made ahead in steps of this ratio. With physics on its own thread, a new
+/// size would not reach the server until after the query.
 const SPHERE_STEP: f32 = 1.15;
+pub(super) const SMALLEST_SPHERE: f32 = 0.02;
+const SPHERES: usize = 80;
 
 /// What to look for.
 #[derive(Clone, Copy)]
@@ -62,7 +65,8 @@ pub struct Physics {
     pub threaded: bool,
     overlap: Gd<PhysicsShapeQueryParameters3D>,
     ray: Gd<PhysicsRayQueryParameters3D>,
-    spheres: FxHashMap<i32, Gd<SphereShape3D>>,
+    spheres: [Gd<SphereShape3D>; SPHERES],
+    pub(super) boundaries: Boundaries,
     excluded: Vec<Rid>,
     keys: [Variant; 4],
     pub(super) found: Vec<Found>,
@@ -77,7 +81,12 @@ impl Physics {
             threaded: threaded.booleanize(),
             overlap: PhysicsShapeQueryParameters3D::new_gd(),
             ray: PhysicsRayQueryParameters3D::new_gd(),
-            spheres: FxHashMap::default(),
+            spheres: std::array::from_fn(|step| {
+                let mut sphere = SphereShape3D::new_gd();
+                sphere.set_radius(SMALLEST_SPHERE * SPHERE_STEP.powi(step as i32));
+                sphere
+            }),
+            boundaries: Boundaries::default(),
             excluded: Vec::new(),
             keys: ["rid", "shape", "collider_id", "position"].map(|key| key.to_variant()),
             found: Vec::new(),
@@ -94,12 +103,8 @@ impl Physics {
         else {
             return;
         };
-        let size = radius.max(0.01).min(1e4).log(SPHERE_STEP).ceil() as i32;
-        let sphere = self.spheres.entry(size).or_insert_with(|| {
-            let mut sphere = SphereShape3D::new_gd();
-            sphere.set_radius(SPHERE_STEP.powi(size));
-            sphere
-        });
+        let step = (radius / SMALLEST_SPHERE).log(SPHERE_STEP).ceil() as usize;
+        let sphere = &self.spheres[step.min(SPHERES - 1)];
         self.overlap.set_shape_rid(sphere.get_rid());
         self.overlap
             .set_transform(Transform3D::new(Basis::IDENTITY, vector3(center)));
@@ -207,10 +212,13 @@ impl Physics {
                 self.shapes.get(shape, || origin_of(node, shape, index)),
                 focus,
             ) {
-                (Some(shape), Some(focus)) => {
-                    collider.add_near(shape, place, focus.point, focus.range)
+                (Some(&Shape::HalfSpace { normal, distance }), Some(focus)) => {
+                    let shape = self
+                        .boundaries
+                        .as_the_engine_has_it(normal, distance, place, index);
+                    collider.add_near(&shape, place, focus.point, focus.range);
                 }
-                (Some(shape), None) => collider.add(shape, place),
+                (Some(shape), _) => collider.add(shape, place),
                 (None, _) => {}
             }
         };

@@ -153,11 +153,19 @@ fn drawn_pose(
     let lead = hands[0].follower.model.lead(clock);
     let carried_on = (last.velocity - last.rig_velocity).advance(&end, last.center, lead);
     let trailing = ((last.miss - KEEPING_UP[0]) / (KEEPING_UP[1] - KEEPING_UP[0])).clamp(0.0, 1.0);
-    let own = blend(
-        &(view.with_hands * view.at_tick.inv_mul(&end)),
-        &carried_on,
-        trailing,
+    let following = view.with_hands * view.at_tick.inv_mul(&end);
+    // A body that is catching up will stop at the hand, so it is not drawn past it.
+    let grip = |pose: &Pose| pose.transform_point(hold.grasp.grip());
+    let (lag, gain) = (
+        grip(&view.at_tick) - grip(&end),
+        grip(&carried_on) - grip(&following),
     );
+    let before_hand = if gain.dot(lag) > 0.0 {
+        (lag.length() / gain.length()).min(1.0)
+    } else {
+        1.0
+    };
+    let own = blend(&following, &carried_on, trailing * before_hand);
     let wanted = blend(
         &own,
         &(view.with_rig * view.with_hands.inv_mul(&own)),

@@ -129,6 +129,7 @@ impl Runtime {
             to,
             effort,
         });
+        body.rig_velocity = rig_velocity.linear * share;
         body.cannot_push = board.map(Rid::to_u64);
         Some(())
     }

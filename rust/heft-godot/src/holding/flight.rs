@@ -3,10 +3,14 @@
 use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::BodyMode;
 use godot::prelude::*;
+use heft_core::hand::Clock;
+use heft_core::math::Velocity;
 
 use super::grabbable::{Grabbable, Kind};
+use super::hold::Hold;
 use super::impacts;
-use crate::engine::{Rigid, Ticket};
+use crate::engine::convert::Placement;
+use crate::engine::{Movers, Puppet, Rigid, Ticket};
 use crate::runtime::Runtime;
 
 /// Swept this much smaller than it is, a body really touches what it hits, so that the engine's
@@ -15,6 +19,8 @@ const INSET: f32 = 0.003;
 /// Slower than this, in m/s, the engine is enough.
 const SLOW: f32 = 1.0;
 const SLOW_SECONDS: f32 = 0.4;
+/// With physics interpolation, drawing passes back to the engine over this long.
+const HANDOVER_SECONDS: f32 = 0.1;
 const LONGEST_SECONDS: f32 = 10.0;
 
 pub(super) struct Flight {
@@ -22,20 +28,56 @@ pub(super) struct Flight {
     body: Grabbable,
     space: Rid,
     ticket: Option<Ticket>,
+    pub velocity: Velocity,
+    placement: Placement,
+    /// With the transform that the node was left at. Any other is the game's, and stands.
+    puppet: Option<(Puppet, Transform3D)>,
     seconds: f32,
     slow_seconds: f32,
 }
 
 impl Flight {
-    pub fn new(id: InstanceId, body: Grabbable, space: Rid) -> Self {
+    pub fn after(hold: Hold) -> Self {
+        let node = &hold.body.node;
+        let in_tree = node.is_instance_valid() && node.is_inside_tree();
         Self {
-            id,
-            body,
-            space,
-            ticket: None,
+            id: hold.id,
+            space: hold.space,
+            ticket: hold.ticket,
+            velocity: hold.last.velocity,
+            placement: hold.placement,
+            puppet: in_tree.then(|| (Puppet::new(node.clone().upcast()), node.get_transform())),
+            body: hold.body,
             seconds: 0.0,
             slow_seconds: 0.0,
         }
+    }
+
+    /// A held body is drawn ahead of the engine's others, and must not step back when let go.
+    fn draw(&mut self, movers: &mut Movers, clock: &Clock, interpolating: bool) -> Option<()> {
+        let node = &self.body.node;
+        let handed_over = if interpolating {
+            self.seconds / HANDOVER_SECONDS
+        } else {
+            0.0
+        };
+        self.puppet.take_if(|(_, seen)| {
+            handed_over >= 1.0 || !node.is_instance_valid() || node.get_transform() != *seen
+        });
+        let (ticket, (puppet, seen)) = (self.ticket?, self.puppet.as_mut()?);
+        let body = movers.body(ticket)?;
+        // Interpolation draws two ticks behind the end of the last.
+        let lead = clock.lead() - 2.0 * clock.dt() * handed_over;
+        let wanted = self
+            .velocity
+            .advance(&body.end_pose(clock.dt()), body.center, lead);
+        puppet.show(
+            &self
+                .placement
+                .at(movers.draw_towards(ticket, wanted, clock.lead())?),
+        );
+        *seen = node.get_transform();
+        Some(())
     }
 
     fn is_over(&self) -> bool {
@@ -65,6 +107,17 @@ impl Runtime {
                 return false;
             };
             let velocity = rigid.velocity;
+            flight.placement = rigid.placement;
+            // A node that is not where its body is has just been moved by the game.
+            let node = &flight.body.node;
+            flight.puppet.take_if(|_| {
+                node.get_global_position()
+                    .distance_to(rigid.state.get_transform().origin)
+                    > 1e-3
+            });
+            if let Some((_, seen)) = &mut flight.puppet {
+                *seen = node.get_transform();
+            }
             let (ticket, body) = self.movers.add_rigid(
                 &mut self.physics,
                 &flight.body.node,
@@ -85,9 +138,18 @@ impl Runtime {
         });
     }
 
+    pub fn draw_flights(&mut self, interpolating: bool) {
+        for flight in &mut self.holding.flights {
+            flight.draw(&mut self.movers, &self.clock, interpolating);
+        }
+    }
+
     pub fn review_flights(&mut self, dt: f32) {
         for flight in &mut self.holding.flights {
-            if let Some(ticket) = flight.ticket.take() {
+            if let Some(ticket) = flight.ticket
+                && let Some(body) = self.movers.body(ticket)
+            {
+                flight.velocity = body.velocity;
                 impacts::announce(&flight.body, &self.movers, ticket, flight.seconds == 0.0);
                 flight.seconds += dt;
             }

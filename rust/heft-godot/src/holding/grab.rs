@@ -82,6 +82,8 @@ impl Runtime {
         }
         self.drop_held(hand_id);
         self.before_grab(&body);
+        // A body that a script has just put in the hand is still far away in the server.
+        body.node.clone().force_update_transform();
         self.holding.flights.retain(|flight| flight.id != body_id);
 
         let hand = &mut self.holding.hands[index];
@@ -126,6 +128,9 @@ impl Runtime {
         if let Some((mut body, velocity)) = throw {
             body.node.set_linear_velocity(vector3(velocity.linear));
             body.node.set_angular_velocity(vector3(velocity.angular));
+            if let Some(flight) = self.holding.flights.last_mut() {
+                flight.velocity = velocity;
+            }
             self.after_throw(&body);
         }
     }
@@ -179,9 +184,7 @@ impl Runtime {
             let hold = holding.holds.remove(index);
             self.releases.let_go(body_id);
             if !hold.body.is_mechanism() {
-                holding
-                    .flights
-                    .push(Flight::new(body_id, hold.body, hold.space));
+                holding.flights.push(Flight::after(hold));
             }
         }
         signals::emit(hand_id, "released", [Arg::node(body_id)]);

@@ -121,7 +121,7 @@ impl HeftHand {
     #[func(gd_self)]
     fn grab(this: Gd<Self>, body: Variant) -> bool {
         let id = this.instance_id();
-        let Some(body) = body.object_id() else {
+        let Ok(body) = body.try_to::<Gd<Object>>().map(|body| body.instance_id()) else {
             report::warn(
                 id,
                 "grab() was given null, a freed node, or no node at all.",

@@ -97,8 +97,8 @@ pub(super) struct Timekeeper {
 }
 
 impl Timekeeper {
-    /// Opens a frame unless one is open. Returns whether it did.
-    pub fn open_frame(&mut self, clock: &mut Clock, has_ticks: bool) -> bool {
+    /// Opens a frame unless one is open. Returns whether it did. `tick_delta` is `None` if it has no tick.
+    pub fn open_frame(&mut self, clock: &mut Clock, tick_delta: Option<f32>) -> bool {
         if std::mem::replace(&mut self.frame_open, true) {
             return false;
         }
@@ -108,9 +108,15 @@ impl Timekeeper {
             .replace(now)
             .map_or(0.0, |began| (now - began).as_secs_f32());
         let engine = Engine::singleton();
-        let tick_seconds = 1.0 / engine.get_physics_ticks_per_second() as f32;
+        let mut tick_seconds = 1.0 / engine.get_physics_ticks_per_second() as f32;
+        // A rate that was changed during this frame counts from the next.
+        if tick_delta.is_some_and(|delta| {
+            (delta - tick_seconds * engine.get_time_scale() as f32).abs() > 1e-6
+        }) {
+            tick_seconds = clock.tick_seconds;
+        }
         // The engine does not say how many ticks a frame will have, and a slow frame has many.
-        let expected = has_ticks.then(|| match self.wall_clock_trust > 0.7 {
+        let expected = tick_delta.map(|_| match self.wall_clock_trust > 0.7 {
             true => self
                 .wall_seconds
                 .min(tick_seconds * engine.get_max_physics_steps_per_frame() as f32),
@@ -125,7 +131,7 @@ impl Timekeeper {
     }
 
     pub fn close_frame(&mut self, clock: &mut Clock) {
-        self.open_frame(clock, false);
+        self.open_frame(clock, None);
         self.frame_open = false;
         clock.end_frame();
         let agrees = (self.wall_seconds / clock.frame_seconds - 1.0).abs() < 0.25;

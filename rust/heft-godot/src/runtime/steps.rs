@@ -80,7 +80,7 @@ impl Runtime {
 
     /// Moves what hands are attached to, before they are read.
     fn begin_tick(&mut self, tree: &Gd<SceneTree>, delta: f32) {
-        self.timekeeper.open_frame(&mut self.clock, true);
+        self.timekeeper.open_frame(&mut self.clock, Some(delta));
         self.clock.begin_tick();
         self.clock.time_scale = delta / self.clock.tick_seconds;
         self.paused = tree.is_paused();
@@ -104,7 +104,7 @@ impl Runtime {
     }
 
     pub(super) fn observe_if_no_tick_did(&mut self) {
-        if self.timekeeper.open_frame(&mut self.clock, false) {
+        if self.timekeeper.open_frame(&mut self.clock, None) {
             self.paddling.undo_draw();
             self.observe();
             self.obey_grips();
@@ -154,11 +154,10 @@ impl Runtime {
         self.paddling.draw(&self.clock);
         self.end_impossible_holds();
         self.mechanisms.draw(&mut self.movers, &self.clock);
-        self.draw_held(tree.is_physics_interpolation_enabled());
-        self.fields.draw(
-            &self.clock,
-            &mut self.movers,
-            tree.is_physics_interpolation_enabled(),
-        );
+        let interpolating = tree.is_physics_interpolation_enabled();
+        self.draw_held(interpolating);
+        self.draw_flights(interpolating);
+        self.fields
+            .draw(&self.clock, &mut self.movers, interpolating);
     }
 }
