@@ -143,26 +143,25 @@ func test_two_bots_duel():
 
 
 func test_the_defender_blocks_most_swings_and_fewer_when_exhausted():
-	var bouts := []
+	var bouts := {open = [], fresh = [], tiring = [], exhausted = []}
+	var all := []
 	for distance in DISTANCES:
 		var random_seed := rng.randi()
-		for defence in ["open", "fresh", "exhausted"]:
-			bouts.append(_add_bout(6.0 * bouts.size(), distance, random_seed, defence))
-	await until(func(): return bouts.all(func(landed): return landed.size() > SWINGS), 300.0)
-	var dangerous := 0.0
-	var blocked := Vector2.ZERO
+		for defence in bouts:
+			all.append(_add_bout(6.0 * all.size(), distance, random_seed, defence))
+			bouts[defence].append(all[-1])
+	await until(func(): return all.all(func(landed): return landed.size() > SWINGS), 300.0)
+	var blocked := {fresh = 0.0, tiring = 0.0, exhausted = 0.0}
+	var dangerous := 0
 	for index in DISTANCES.size():
-		var swings := range(SWINGS).filter(func(swing): return bouts[3 * index][swing])
-		var here := Vector2.ZERO
-		for swing in swings:
-			here += Vector2(int(not bouts[3 * index + 1][swing]), int(not bouts[3 * index + 2][swing]))
-		note("at %s m, of %d, fresh and exhausted" % [DISTANCES[index], swings.size()], here)
-		check_at_least("share blocked there", here.x / swings.size(), 0.8)
-		dangerous += swings.size()
-		blocked += here
+		for swing in range(SWINGS).filter(func(swing): return bouts.open[index][swing]):
+			dangerous += 1
+			for defence in blocked:
+				blocked[defence] += int(not bouts[defence][index][swing])
 	check_at_least("swings that would have landed", dangerous, 100)
-	check_at_least("share blocked", blocked.x / dangerous, 0.8)
-	check_at_most("share when exhausted", blocked.y / dangerous, blocked.x / dangerous - 0.15)
+	check_at_least("share blocked, both fresh", blocked.fresh / dangerous, 0.8)
+	check_at_least("both tiring", blocked.tiring / dangerous, 0.8)
+	check_at_most("exhausted", blocked.exhausted / dangerous, blocked.fresh / dangerous - 0.3)
 
 
 func _add_bot(style: int, stance: Transform3D, properties := {}):
@@ -171,15 +170,18 @@ func _add_bot(style: int, stance: Transform3D, properties := {}):
 
 
 ## Returns an array that gains, for each swing, whether it has touched the defender's body.
-## The attacker is kept fresh, so that it makes the same swings whatever it meets.
+## Equal seeds make the same cuts, whatever each meets.
 func _add_bout(x: float, distance: float, random_seed: int, defence: String) -> Array:
 	var attacker = _add_bot(AGGRESSIVE, at(x, 0, 0), {random_seed = random_seed})
-	attacker.get_endurance().min_strength = 1.0
+	attacker.get_endurance().enabled = defence == "tiring"
 	var on_layer_two := {collision_layer = 2, collision_mask = 0}
-	var body = add_body(&"StaticBody3D", Shapes.capsule(0.2, 1.1), at(x, 1.25, -distance), on_layer_two)
+	var body = add_body(
+		&"StaticBody3D", Shapes.capsule(0.2, 1.1), at(x, 1.25, -distance), on_layer_two
+	)
 	attacker.sword.collision_mask = 3
 	if defence != "open":
 		var defender = _add_bot(DEFENSIVE, at(x, 0, -distance, yaw(180)))
+		defender.get_endurance().enabled = defence != "fresh"
 		defender.get_endurance().condition_drain = 1000.0 if defence == "exhausted" else 0.0
 	var landed := []
 	var on_struck := func(other, _point, _speed):

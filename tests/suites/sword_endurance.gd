@@ -53,7 +53,9 @@ func test_an_injury_drains_a_buff_restores_and_capacity_divides():
 
 
 func test_both_hands_share_one_pool():
-	var swords := [await draw(right, at(1, 1.2, 0), WEIGHTLESS), await draw(left, at(-1, 1.2, 0), WEIGHTLESS)]
+	var swords := [
+		await draw(right, at(1, 1.2, 0), WEIGHTLESS), await draw(left, at(-1, 1.2, 0), WEIGHTLESS)
+	]
 	var endurance = give_endurance(swords[0], NO_RECOVERY.merged({min_strength = 1.0}))
 	swords[1].get_hands()[0].endurance = endurance
 	var costs := []

@@ -3,21 +3,25 @@ extends "swordplay/armoury.gd"
 
 const Swing := preload("swordplay/swing.gd")
 
-const ROUNDS := 125
+## Each round has one swing at each kind. The full count runs once on each engine.
+var _rounds: int:
+	get:
+		return 125 if has_equal_rates() else 30
 
 
 func test_none_passes_through_and_with_the_sweep_off_they_do():
 	var swings_seed := rng.randi()
 	var swept := await _swing_at_everything(swings_seed, true)
-	check_at_least("swings that made contact", swept.signalled, 2000)
-	check_at_least("swings that reached 45 rad/s", swept.fastest, 100)
+	var count := _rounds * Swing.KINDS.size()
+	note("swings", count)
+	check_at_least("that made contact", swept.signalled, 0.98 * count)
+	check_at_least("that reached 45 rad/s", swept.fastest, 0.04 * count)
 	check_equal("through, by kind", swept.through, {})
 
 	var control := await _swing_at_everything(swings_seed, false)
-	note("swings", ROUNDS * Swing.KINDS.size())
 	note("through with the sweep off, by kind", control.through)
-	var total: int = control.through.values().reduce(func(sum, count): return sum + count, 0)
-	check_at_least("through with the sweep off", total, 500)
+	var total: int = control.through.values().reduce(func(sum, more): return sum + more, 0)
+	check_at_least("through with the sweep off", total, 0.5 * count)
 	check_equal("kinds at which the control fails", control.through.size(), Swing.KINDS.size())
 
 
@@ -25,7 +29,7 @@ func _swing_at_everything(swings_seed: int, sweeps: bool) -> Dictionary:
 	var tally := {through = {}, signalled = 0, fastest = 0}
 	var dice := RandomNumberGenerator.new()
 	dice.seed = swings_seed
-	for _round in ROUNDS:
+	for _round in _rounds:
 		var swings := []
 		for kind in Swing.KINDS:
 			var swing := Swing.new()

@@ -24,7 +24,9 @@ func add_sword(pose: Transform3D, properties := {}, parent: Node = self):
 
 
 func add_pole(where: Vector3) -> StaticBody3D:
-	return add_body(&"StaticBody3D", Shapes.box(Vector3(0.02, 3, 0.02)), Transform3D(Basis(), where))
+	return add_body(
+		&"StaticBody3D", Shapes.box(Vector3(0.02, 3, 0.02)), Transform3D(Basis(), where)
+	)
 
 
 ## Puts a new HeftHand on the controller at `pose`, takes the sword with it, and returns it.

@@ -45,7 +45,9 @@ func prepare(suite: Node, rng: RandomNumberGenerator, target_kind: String, sweep
 	_start = deg_to_rad(rng.randf_range(-115, -90))
 	_speed = rng.randf_range(10, 47)
 	_roll = Basis(Vector3.BACK, rng.randf() * TAU)
-	_target_speed = rng.randf_range(0, {parry = 15, fast_parry = 40, moving_platform = 3}.get(kind, 0))
+	_target_speed = rng.randf_range(
+		0, {parry = 15, fast_parry = 40, moving_platform = 3}.get(kind, 0)
+	)
 	if kind in SHEETS:
 		_place = TO_ROD.translated(Vector3.FORWARD * rng.randf_range(0.15, 0.9))
 	else:
@@ -138,7 +140,9 @@ func _add_mover() -> void:
 		_mover = _suite.add_body(&"AnimatableBody3D", rod, _platform_at(0.0), properties, self)
 	elif kind.ends_with("prop"):
 		var mass := _rng.randf_range(0.05, 0.5) * (60 if kind == "heavy_prop" else 1)
-		_mover = _suite.add_body(&"RigidBody3D", rod, _place, {mass = mass, gravity_scale = 0.0}, self)
+		_mover = _suite.add_body(
+			&"RigidBody3D", rod, _place, {mass = mass, gravity_scale = 0.0}, self
+		)
 	else:
 		_add_sword(_parry_at(0.0))
 		_mover = _swords[1]

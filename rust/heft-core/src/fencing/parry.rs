@@ -8,13 +8,15 @@ use crate::math::Pose;
 /// A blade is ignored until a turn of the wrist could bring its tip this near to the chest.
 const ALERT_DISTANCE: f32 = 1.2;
 /// How far from its own hand it takes a blow.
-const FORTE: f32 = 0.3;
+const FORTE: f32 = 0.2;
 /// How far along the other blade it means to meet it.
 const FOIBLE: f32 = 0.8;
 /// How far to the side of the line of attack it blocks, which must clear its own body.
-const WIDTH: f32 = 0.35;
+const WIDTH: f32 = 0.38;
 /// How much further out it blocks a cut from above, to clear its head.
-const HEADROOM: f32 = 0.2;
+const HEADROOM: f32 = 0.24;
+/// How far its blade slopes into the blow, which would otherwise bend it back and slide off the point.
+const LEAN: f32 = 0.1;
 /// Off the line of attack by less than this sine, a blade does not show where it comes from.
 const LEAST_SLANT: f32 = 0.6;
 /// How much it prefers its point up to keeping it where it is.
@@ -30,9 +32,13 @@ pub struct Threat {
 impl Threat {
     /// From the bot's chest to the nearest part of the blade.
     pub fn distance(&self) -> f32 {
+        CHEST.distance(self.nearest_to(CHEST))
+    }
+
+    fn nearest_to(&self, point: Vec3) -> Vec3 {
         let blade = self.tip - self.hilt;
-        let share = (CHEST - self.hilt).dot(blade) / blade.length_squared().max(1e-6);
-        CHEST.distance(self.hilt + blade * share.clamp(0.0, 1.0))
+        let share = (point - self.hilt).dot(blade) / blade.length_squared().max(1e-6);
+        self.hilt + blade * share.clamp(0.0, 1.0)
     }
 
     fn is_near(&self) -> bool {
@@ -52,7 +58,7 @@ impl Parry {
 
     /// Where the hand should be.
     pub fn step(&mut self, threat: Option<Threat>, hand: &Pose, reach: f32) -> Pose {
-        let Some(Threat { hilt, tip }) = threat.filter(Threat::is_near) else {
+        let Some(threat @ Threat { hilt, tip }) = threat.filter(Threat::is_near) else {
             return guard(reach);
         };
         let line = (CHEST - hilt).normalize_or(Vec3::Z);
@@ -68,10 +74,13 @@ impl Parry {
 
         let ahead = CHEST.distance(hilt) - FOIBLE * hilt.distance(tip);
         let width = WIDTH + HEADROOM * self.side.y.max(0.0);
-        let block = CHEST - line * ahead.clamp(0.5 * reach, 0.75 * reach) + self.side * width;
+        let block = CHEST - line * ahead.clamp(0.7 * reach, 0.9 * reach) + self.side * width;
         let across = line.cross(self.side);
         let preferred = hand.rotation * Vec3::NEG_Z + Vec3::Y * POINT_UP;
         let blade = across * 1.0_f32.copysign(across.dot(preferred));
-        grip(block - blade * FORTE, blade, self.side)
+        let blade = (blade + self.side * LEAN).normalize();
+        // The blow may be aimed high or low, and may slide once it has landed.
+        let drift = (threat.nearest_to(block) - block).project_onto_normalized(across);
+        grip(block + drift - blade * FORTE, blade, self.side)
     }
 }

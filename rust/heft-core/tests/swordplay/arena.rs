@@ -35,6 +35,8 @@ pub struct Thing {
     pub pose: Pose,
     pub velocity: Velocity,
     pub friction: f32,
+    pub layer: u32,
+    pub mask: u32,
     /// The wrist, and where the hand is.
     pub held: Option<(Effort, Pose)>,
     pub pressure: f32,
@@ -51,6 +53,8 @@ impl Thing {
             pose,
             velocity: Velocity::ZERO,
             friction: 1.0,
+            layer: 1,
+            mask: 1,
             held: None,
             pressure: 0.0,
             center,
@@ -134,6 +138,7 @@ pub struct Arena {
     pub dt: f32,
     pub gravity: Vec3,
     pub collides: bool,
+    pub measures_depth: bool,
     pub impacts: Vec<Impact>,
     /// The most that the first thing has been inside another, at any moment within a tick.
     pub deepest: f32,
@@ -148,6 +153,7 @@ impl Arena {
             dt: rate.recip(),
             gravity: Vec3::ZERO,
             collides: true,
+            measures_depth: true,
             impacts: Vec::new(),
             deepest: 0.0,
             scene: Scene::default(),
@@ -186,6 +192,7 @@ impl Arena {
                 ..thing.mass
             };
             body.material.friction = thing.friction;
+            (body.layer, body.mask) = (thing.layer, thing.mask);
             body.coasting = thing.velocity;
             if thing.role != Role::Fixed {
                 body.gravity = self.gravity;
@@ -210,7 +217,7 @@ impl Arena {
             assert!(body.velocity.is_finite());
             (thing.velocity, thing.pressure) = (body.velocity, body.pressure);
         }
-        for other in &self.things[1..] {
+        for other in self.things[1..].iter().filter(|_| self.measures_depth) {
             let depth = deepest_overlap([&self.things[0], other], self.dt);
             self.deepest = self.deepest.max(depth);
         }

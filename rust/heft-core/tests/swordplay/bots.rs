@@ -50,16 +50,17 @@ fn landed(distance: f32, defender_strength: Option<f32>) -> Vec<bool> {
     let stance = Pose::from_translation(Vec3::NEG_Z * distance) * yaw(180.0);
     let settings = [Style::Aggressive, Style::Defensive].map(|style| settings(style, 5));
     let mut bots = settings.each_ref().map(Bot::new);
-    let mut things = vec![
-        Thing::sword(wrist(8000.0, 200.0), bots[0].hand()),
-        Thing::capsule(0.2, 1.1, stance.append_translation(Vec3::Y * 1.25)),
-    ];
-    things.extend(defender_strength.map(|strength| {
-        let effort = wrist(8000.0 * strength, 200.0 * strength);
-        Thing::sword(effort, stance * bots[1].hand())
-    }));
+    let sword = |hand: Pose, strength: f32| {
+        Thing::sword(wrist(8000.0 * strength, 200.0 * strength), hand).with_friction(0.2)
+    };
+    let mut body = Thing::capsule(0.2, 1.1, stance.append_translation(Vec3::Y * 1.25));
+    body.layer = 2;
+    let mut things = vec![sword(bots[0].hand(), 1.0), body];
+    things[0].mask = 3;
+    things.extend(defender_strength.map(|strength| sword(stance * bots[1].hand(), strength)));
     let mut arena = Arena::new(90.0, things);
-    arena.gravity = Vec3::NEG_Y * 9.8;
+    (arena.gravity, arena.measures_depth) = (Vec3::NEG_Y * 9.8, false);
+
     let mut landed = Vec::new();
     while landed.len() <= 80 {
         let blade = stance.inv_mul(&arena.things[0].pose);
@@ -85,7 +86,6 @@ fn landed(distance: f32, defender_strength: Option<f32>) -> Vec<bool> {
 
 #[test]
 fn the_defender_blocks_most_cuts_and_fewer_when_exhausted() {
-    let mut lost = 0.0;
     for distance in [1.2, 1.4, 1.6] {
         let open = landed(distance, None);
         let dangerous = open.iter().filter(|hit| **hit).count();
@@ -94,8 +94,6 @@ fn the_defender_blocks_most_cuts_and_fewer_when_exhausted() {
             swings.filter(|(open, hit)| **open && !hit).count() as f32 / dangerous as f32
         });
         println!("at {distance} m, of {dangerous}: {fresh:.2} fresh, {exhausted:.2} exhausted");
-        assert!(dangerous > 60 && fresh >= 0.8);
-        lost += (fresh - exhausted) / 3.0;
+        assert!(dangerous > 60 && fresh >= 0.8 && exhausted < fresh - 0.2);
     }
-    assert!(lost > 0.15, "{lost}");
 }
