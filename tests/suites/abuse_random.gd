@@ -119,7 +119,9 @@ func _inspect_body(body: RigidBody3D) -> void:
 	if not (body.global_transform.is_finite() and body.angular_velocity.is_finite()):
 		_fail("%s is not finite" % body.name)
 	elif not speed <= RUNAWAY_SPEED:
-		_fail("%s runs away at %s m/s" % [body.name, speed])
+		var hands: Array = body.get_hands() if body.has_method("get_hands") else []
+		var gaps := hands.map(func(hand): return body.to_local(hand.global_position).length())
+		_fail("%s runs away at %d m/s, %s m from its hands" % [body.name, speed, gaps])
 	elif not is_in_bounds(body) and not "value" in body:
 		body.global_position = Vector3(rng.randf_range(0, 35), 3, 0)
 		body.linear_velocity = Vector3.ZERO

@@ -207,6 +207,23 @@ func test_passing_from_hand_to_hand_has_no_jump():
 	check("the second hand has it", rod.get_hands().size() == 1 and taker.get_held() == rod)
 
 
+func test_one_of_two_holders_teleports_away():
+	for type in [&"VelocityGrabbable", &"SpringSword"]:
+		origin.position = Vector3.ZERO
+		var body = add_rod(GRIP, Vector3(0.04, 0.04, 1), {mass = 1.5}, type)
+		var hands := [
+			await hold(right, body, GRIP), add(&"HeftHand", {position = Vector3(0, 1, -0.2)})
+		]
+		await take(hands[1], body)
+		origin.position.x = 9.0
+		var speed := peak(func(): return body.linear_velocity.length())
+		await seconds(0.5)
+		stop_peaks()
+		check_at_most("m/s of a %s" % type, speed.value, 10.0)
+		check_equal("hands that keep it", body.get_hands().size(), 1)
+		await clear(hands + [body])
+
+
 func test_the_nearest_body_is_hovered_and_highlighted():
 	var near = add_floating_cube(at(0.09, 1, 0))
 	var far = add_floating_cube(at(-0.12, 1, 0))
