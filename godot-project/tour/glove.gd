@@ -1,0 +1,102 @@
+extends "res://tour/act.gd"
+## Builds a tower, carries the weight over the wall, blasts the heap, and works a pearl.
+
+const TOWER := Vector3(0, 0, 0.6)
+const CUBE_SIZE := 0.3
+
+var _glove: WhaliumGlove
+
+
+func play() -> void:
+	_glove = player.get_node(^"RightAim/Glove")
+	await _carry_the_weight()
+	await _build_a_tower()
+	await _use_a_pearl()
+
+
+func _build_a_tower() -> void:
+	var cubes := find(^"Cubes").get_children()
+	await stand(Vector3(0, 0, 2.7), TOWER)
+	for level in cubes.size():
+		await _stack(cubes[level], level)
+	await wait(1.5)
+	var standing := 0
+	for level in cubes.size():
+		standing += int(point_of(cubes[level]).distance_to(_place_at(level)) < 0.1)
+	expect("cubes of 4 standing in the tower", standing, 4, 4)
+
+
+func _stack(cube: RigidBody3D, level: int) -> void:
+	await _pull(cube)
+	await _steer(cube, _place_at(level) + Vector3.UP * 0.5, 1.0)
+	await _steer(cube, _place_at(level) + Vector3.UP * 0.02, 1.0)
+	await _steer(cube, _place_at(level) + Vector3.UP * 0.01, 0.5)
+	right.ax_button = false
+	await wait(0.5)
+
+
+func _place_at(level: int) -> Vector3:
+	return TOWER + Vector3.UP * CUBE_SIZE * (level + 0.5)
+
+
+func _carry_the_weight() -> void:
+	var weight: RigidBody3D = find(^"Weight")
+	await stand(Vector3(2, 0, 1.4), point_of(weight))
+	await reach(right, Controller.grip_for(Transform3D(Basis(), Vector3(2, 0.9, 0.7))))
+	right.ax_button = true
+	await wait(2.0)
+	var gap := find(^"Weight/Socket").global_position.distance_to(_glove.get_grab_location())
+	expect("cm from the weight's ring to the grab location", 100.0 * gap, 0.0, 5.0)
+	await shift(right, Vector3.DOWN * 0.45)
+	left.stick = Vector2(0, -0.3)
+	await wait(1.8)
+	left.stick = Vector2.ZERO
+	await wait(1.0)
+	var past := point_of(weight).z - point_of(find(^"LowWall")).z
+	expect("m that it is carried past a wall in its way", past, 0.35)
+	right.ax_button = false
+
+
+func _use_a_pearl() -> void:
+	var pearl: WhaliumPearl = find(^"Pearls/Pearl1")
+	var heap := find(^"Heap").get_children()
+	await stand(Vector3(-0.9, 0, 3.0), point_of(pearl))
+	await take(left, point_of(pearl))
+	await stand(Vector3(0.9, 0, 0.6), Vector3(0, 1, -2))
+	await throw(left, Vector3(0.6, 1.4, 0.0), Vector3(-0.8, 2.4, -4.0))
+	await wait(1.0)
+	expect("m above the ground that a thrown pearl hangs", point_of(pearl).y, 0.8, 2.0)
+	left.ax_button = true
+	await wait(2.5)
+	expect("blocks of 14 that it gathers", pearl.get_carried().size(), 10, 14)
+	left.ax_button = false
+	await wait(1.5)
+	left.by_button = true
+	await wait(3.0)
+	left.by_button = false
+	expect("pearls back in the hand", int(player.left_hand.get_held() == pearl), 1, 1)
+
+	await reach(right, Controller.grip_for(Transform3D(Basis(), Vector3(0.3, 0.8, -0.1))))
+	right.trigger = 1.0
+	await wait(0.15)
+	var is_flying := func(block: RigidBody3D) -> bool: return block.linear_velocity.length() > 2.0
+	expect("blocks that the glove's push sends flying", heap.filter(is_flying).size(), 6)
+	await wait(1.0)
+	right.trigger = 0.0
+	left.grip = 1.0
+	await wait(0.1)
+	await let_go(left)
+
+
+## Points the glove so that only this body is in its field, at a corner of it, and pulls.
+func _pull(body: RigidBody3D) -> void:
+	var corner := Vector3(-0.9, -0.7, -0.5)
+	await reach(right, Controller.grip_for(Transform3D(Basis(), point_of(body) - corner)), 0.8)
+	right.ax_button = true
+	await wait(1.5)
+
+
+## Moves the hand by as much as a carried body is from where it should be.
+func _steer(body: RigidBody3D, goal: Vector3, duration: float) -> void:
+	await shift(right, goal - point_of(body), duration)
+	await wait(0.4)

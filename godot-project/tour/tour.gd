@@ -1,0 +1,70 @@
+extends Node
+## Plays every station through the simulated controllers, prints what it measures, and quits:
+## with status 1 if anything fell short. `-- --tour swords river` plays only those.
+
+const Act := preload("res://tour/act.gd")
+const ACTS: Dictionary[String, GDScript] = {
+	"Kiosk": preload("res://tour/kiosk.gd"),
+	"Buttons": preload("res://tour/buttons.gd"),
+	"Grabbing": preload("res://tour/grabbing.gd"),
+	"Mechanisms": preload("res://tour/mechanisms.gd"),
+	"Swords": preload("res://tour/swords.gd"),
+	"Glove": preload("res://tour/glove.gd"),
+	"River": preload("res://tour/river.gd"),
+}
+## Seconds of game time for one station. A script error ends an act without waking the tour.
+const TIME_LIMIT := 180.0
+const AUDIO_FLUSH_MSEC := 300
+
+var _demo: Node3D
+var _time_left := TIME_LIMIT
+
+
+func _init(demo: Node3D) -> void:
+	_demo = demo
+
+
+func _ready() -> void:
+	var player: HeftRig = _demo.get_node(^"Player")
+	player.desktop.stop()
+	var failures := 0
+	for title in _chosen_titles():
+		print(title)
+		_time_left = TIME_LIMIT
+		var act: Act = ACTS[title].new()
+		act.player = player
+		act.station = _demo.find_child(title) if title == "Kiosk" else _find_station(title)
+		await act.play()
+		failures += act.failures
+	print("Every station did its job." if failures == 0 else "%d fell short." % failures)
+	_finish(failures == 0)
+
+
+func _process(delta: float) -> void:
+	_time_left -= delta
+	if _time_left < 0.0:
+		push_error("The tour is stuck at this station.")
+		_finish(false)
+
+
+func _find_station(title: String) -> Node3D:
+	return _demo.get_node(^"Stations").get_node(title)
+
+
+func _chosen_titles() -> Array[String]:
+	var arguments := OS.get_cmdline_user_args()
+	var is_named := func(title: String) -> bool: return title.to_lower() in arguments
+	var named := ACTS.keys().filter(is_named)
+	var titles: Array[String] = []
+	titles.assign(ACTS.keys() if named.is_empty() else named)
+	return titles
+
+
+func _finish(has_passed: bool) -> void:
+	set_process(false)
+	_demo.queue_free()
+	await get_tree().create_timer(0.1).timeout
+	# The audio thread lets go of stopped sounds in real time; sooner, Godot calls them leaks.
+	OS.delay_msec(AUDIO_FLUSH_MSEC)
+	await get_tree().create_timer(0.1).timeout
+	get_tree().quit(0 if has_passed else 1)
