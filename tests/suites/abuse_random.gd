@@ -123,7 +123,7 @@ func _inspect_body(body: RigidBody3D) -> void:
 		var gaps := hands.map(func(hand): return body.to_local(hand.global_position).length())
 		_fail("%s runs away at %d m/s, %s m from its hands" % [body.name, speed, gaps])
 	elif not is_in_bounds(body) and not "value" in body:
-		body.global_position = Vector3(rng.randf_range(0, 35), 3, 0)
+		move_now(body, at(rng.randf_range(0, 35), 3, 0))
 		body.linear_velocity = Vector3.ZERO
 
 
@@ -142,7 +142,7 @@ func _audit() -> void:
 	nodes = _living_nodes()
 	for index in nodes.size():
 		if nodes[index] is RigidBody3D and not "value" in nodes[index]:
-			nodes[index].global_position = Vector3(4 * index, 50, 0)
+			move_now(nodes[index], at(4 * index, 50, 0))
 	await ticks(10)
 	# A thrown body is watched for hits until it is disabled or at rest.
 	for node in _living_nodes().filter(is_heft):

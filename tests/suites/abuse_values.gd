@@ -66,7 +66,7 @@ func test_a_hand_with_a_broken_transform():
 		at(NAN, 1, 0), at(INF, 1, 0), at(1e30, 1, 0), grip.scaled_local(Vector3.ONE * 1e-9)
 	]
 	for pose in broken:
-		body.transform = grip
+		move_now(body, grip)
 		await take(hand, body)
 		hand.transform = pose
 		await ticks(4)
@@ -76,7 +76,7 @@ func test_a_hand_with_a_broken_transform():
 		hand.release()
 	var messages := take_messages()
 	accept_messages(messages.filter(func(message): return "HeftHand" in message))
-	body.transform = grip
+	move_now(body, grip)
 	await take(hand, body)
 	check_at_most("mm from the hand afterwards", mm_from_hand(body, hand), 3.0)
 
@@ -177,6 +177,7 @@ func _play_on(station: Station, node: Node, deed: String) -> void:
 func _judge(title: String, messages: Array, node: Node, member: String, is_node: bool) -> void:
 	var is_clear := func(message):
 		return node.get_class() in message or is_node and member in message
-	if messages.size() > 1:
+	# `callv` adds a message of its own to any call that is refused.
+	if messages.filter(func(message): return not "'callv'" in message).size() > 1:
 		_faults.append("%s logs %d messages" % [title, messages.size()])
 	_accepted += messages.filter(is_clear)

@@ -105,7 +105,7 @@ func _check_letting_go_inside(player: PhysicsBody3D) -> void:
 	stop_peaks()
 	check_at_most("mm the player moves", moved.value, 3.0)
 	check_at_most("m/s of the body", speed.value, 0.1)
-	body.position = Vector3(0, 1, -2)
+	move_now(body, at(0, 1, -2))
 	await seconds(0.5)
 	var exceptions: Array = body.get_collision_exceptions() + player.get_collision_exceptions()
 	check_equal("exceptions once they are apart", exceptions.size(), 0)

@@ -125,8 +125,7 @@ func test_a_body_brought_to_the_hand_and_taken_at_once():
 		for is_in_tick in [false, true]:
 			var body = add_body(type, Shapes.cube(0.1), at(20, 1, 0), {gravity_scale = 0.0})
 			await ticks(3)
-			if is_in_tick:
-				await ticked
+			await (ticked if is_in_tick else get_tree().process_frame)
 			body.global_position = hand.global_position
 			hand.grab(body)
 			var speed := peak(func(): return body.linear_velocity.length())
@@ -142,7 +141,7 @@ func test_a_held_body_that_a_script_moves_away_does_not_fly_back():
 	for type in [&"VelocityGrabbable", &"SpringSword"]:
 		var body = add_body(type, Shapes.cube(0.1), GRIP, {mass = 0.3})
 		await take(hand, body)
-		body.global_position = Vector3(20, 1, 0)
+		move_now(body, at(20, 1, 0))
 		var speed := peak(func(): return body.linear_velocity.length())
 		await seconds(0.5)
 		stop_peaks()

@@ -309,7 +309,7 @@ func _check_jumps(rig_poses: Array) -> void:
 	var fastest := 0.0
 	var farthest := 0.0
 	for pose in rig_poses:
-		body.transform = hand.global_transform
+		move_now(body, hand.global_transform)
 		await take(hand, body)
 		var gap := peak(mm_from_hand.bind(body, hand))
 		origin.transform = pose

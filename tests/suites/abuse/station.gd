@@ -60,7 +60,7 @@ func is_whole() -> bool:
 func put(role: String, pose: Transform3D) -> void:
 	if not has(role) or not root.is_inside_tree():
 		return
-	parts[role].global_transform = root.global_transform * pose
+	_test.move_now(parts[role], root.global_transform * pose)
 	if parts[role] is RigidBody3D:
 		parts[role].linear_velocity = Vector3.ZERO
 		parts[role].angular_velocity = Vector3.ZERO

@@ -77,6 +77,12 @@ func let_go(hand) -> Vector3:
 	return body.linear_velocity
 
 
+## Tests run between frames, where the engine would overwrite an awake body's new pose unseen.
+func move_now(node: Node3D, global_pose: Transform3D) -> void:
+	node.global_transform = global_pose
+	node.force_update_transform()
+
+
 ## Frees the nodes and waits until the engine has forgotten them.
 func clear(nodes: Array) -> void:
 	for node in nodes:
