@@ -91,6 +91,7 @@ pub(super) struct Timekeeper {
     frame_open: bool,
     last_frame_began: Option<Instant>,
     wall_seconds: f32,
+    next_tick_seconds: Option<f32>,
     /// Rises with each frame that took as long as the engine says. With frames of a fixed
     /// length, as when a film is recorded, that is only ever chance.
     wall_clock_trust: f32,
@@ -108,13 +109,14 @@ impl Timekeeper {
             .replace(now)
             .map_or(0.0, |began| (now - began).as_secs_f32());
         let engine = Engine::singleton();
-        let mut tick_seconds = 1.0 / engine.get_physics_ticks_per_second() as f32;
         // A rate that was changed during this frame counts from the next.
-        if tick_delta.is_some_and(|delta| {
-            (delta - tick_seconds * engine.get_time_scale() as f32).abs() > 1e-6
-        }) {
-            tick_seconds = clock.tick_seconds;
-        }
+        let is_current = |delta: f32| {
+            (delta - project_tick_seconds() * engine.get_time_scale() as f32).abs() < 1e-6
+        };
+        let tick_seconds = self
+            .next_tick_seconds
+            .filter(|_| !tick_delta.is_some_and(is_current))
+            .unwrap_or_else(project_tick_seconds);
         // The engine does not say how many ticks a frame will have, and a slow frame has many.
         let expected = tick_delta.map(|_| match self.wall_clock_trust > 0.7 {
             true => self
@@ -133,8 +135,13 @@ impl Timekeeper {
     pub fn close_frame(&mut self, clock: &mut Clock) {
         self.open_frame(clock, None);
         self.frame_open = false;
+        self.next_tick_seconds = Some(project_tick_seconds());
         clock.end_frame();
         let agrees = (self.wall_seconds / clock.frame_seconds - 1.0).abs() < 0.25;
         self.wall_clock_trust += 0.05 * (f32::from(agrees) - self.wall_clock_trust);
     }
+}
+
+fn project_tick_seconds() -> f32 {
+    1.0 / Engine::singleton().get_physics_ticks_per_second() as f32
 }
