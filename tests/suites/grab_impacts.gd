@@ -116,6 +116,28 @@ func test_a_bouncy_ball_leaves_faster_than_the_racket():
 	check_near("m/s from a 5 m/s racket with a bounce of 0.8", -ball.linear_velocity.z, 9.0, 1.0)
 
 
+func test_a_racket_returns_a_ball_that_has_continuous_collision():
+	var racket = add_body(
+		&"VelocityGrabbable", Shapes.box(Vector3(0.3, 0.3, 0.01)), GRIP, {mass = 0.4}
+	)
+	await hold(right, racket, GRIP)
+	var misses := 0
+	for serve in 8:
+		var ball := _add_ball(Vector3(0, 1, -rng.randf_range(1.5, 1.7)), Vector3(0, 0, 3))
+		ball.continuous_cd = true
+		ball.physics_material_override = PhysicsMaterial.new()
+		ball.physics_material_override.bounce = 0.1 * serve
+		await slide(right, Vector3(0, 1, -2.5), 10.0)
+		await seconds(0.1)
+		misses += int(ball.position.z > -2.5)
+		await seconds(0.3)
+		var rid := ball.get_rid()
+		misses += int(not PhysicsServer3D.body_is_continuous_collision_detection_enabled(rid))
+		await clear([ball])
+		await reach(right, GRIP, 0.8)
+	check_equal("balls of 8 missed, or left without it", misses, 0)
+
+
 func _hit_the_wall(speed: float, press := 0.15) -> void:
 	await slide(right, Vector3(0, 1, -1.0 - press - speed * 2 * frame_time), speed)
 	await seconds(0.3)

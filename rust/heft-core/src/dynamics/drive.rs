@@ -9,6 +9,8 @@ use crate::math::{Pose, Velocity, invert_tensor, point_inertia, rotate_tensor, t
 pub const MAX_SPIN: f32 = 47.0;
 /// No hand moves anything faster, in m/s, however far away a script grabbed it.
 const MAX_SPEED: f32 = 70.0;
+/// A spring pulls no harder beyond this, or a hand far away would make a catapult of it.
+const LONGEST_STRETCH: f32 = 0.5;
 /// Against an obstacle, the velocity drive reaches its full strength this far from its target.
 const FULL_FORCE_DISTANCE: f32 = 0.005;
 const FULL_TORQUE_ANGLE: f32 = 0.05;
@@ -146,7 +148,8 @@ impl Pull<'_> {
         let added_inertia = rotate_tensor(Mat3::from_diagonal(diagonal.into()), rotation);
         let added_mass = brace(linear, mass.mass).max(f32::MIN_POSITIVE);
 
-        let wanted = self.pace.linear + self.lag.linear * (linear * dt / added_mass);
+        let wanted = self.pace.linear
+            + self.lag.linear.clamp_length_max(LONGEST_STRETCH) * (linear * dt / added_mass);
         let twist = added_inertia * self.pace.angular + self.lag.angular * (angular * dt);
         self.damped(added_mass, wanted, added_inertia, twist)
     }

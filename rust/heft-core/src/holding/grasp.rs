@@ -8,6 +8,7 @@ pub type PerHand<T> = [T; MOST_HANDS];
 
 /// Hands closer than this are too close for the line between them to steer by.
 const STEERING_SPAN: f32 = 0.1;
+const LONGEST_SLIP: f32 = 0.1;
 const EASE_SECONDS: f32 = 0.1;
 const EASE_SECONDS_PER_METRE: f32 = 0.15;
 const EASE_SECONDS_PER_RADIAN: f32 = 0.03;
@@ -71,7 +72,16 @@ impl Grasp {
 
     /// One of two hands lets go. The other keeps the body as it is, or eases to `goal`.
     pub fn remove(&mut self, index: usize, hands: &PerHand<Pose>, goal: Option<Pose>) {
-        let offset = self.target(hands).inv_mul(&hands[1 - index]);
+        let (own, shared) = (
+            self.offsets()[1 - index],
+            self.target(hands).inv_mul(&hands[1 - index]),
+        );
+        // Hands that were pulled far apart would leave the body floating between them.
+        let offset = if own.translation.distance(shared.translation) < LONGEST_SLIP {
+            shared
+        } else {
+            own
+        };
         (self.grips, self.count) = ([Grip::new(offset, goal); MOST_HANDS], 1);
     }
 

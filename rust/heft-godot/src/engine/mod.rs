@@ -1,6 +1,7 @@
 //! The border with Godot: reading its bodies, shapes and trackers, and writing to them.
 
 mod boundaries;
+mod casts;
 pub mod convert;
 mod follower;
 mod movers;

@@ -9,6 +9,7 @@ use heft_core::geometry::{Path, sweep};
 use heft_core::math::Pose;
 use rustc_hash::FxHashMap;
 
+use super::casts::Casts;
 use super::convert::vector3;
 use super::obstacles::are_excepted;
 use super::physics::{Found, Physics, Search};
@@ -16,6 +17,8 @@ use super::rigid::{Rigid, describe_surface};
 
 /// Anything slower than this, in m/s, is seen before it can reach a mover.
 const FASTEST_VISITOR: f32 = 40.0;
+/// The engine does not cast a body that is slower than this, in m/s.
+const CAST_SPEED: f32 = 1.0;
 const LONGEST_LOOK: f32 = 0.7;
 /// An island with more movers than this is searched in one piece.
 const MOST_SEPARATE_SEARCHES: usize = 4;
@@ -53,6 +56,7 @@ pub struct Movers {
     ignored: Vec<[BodyId; 2]>,
     scenes: Vec<Scene>,
     touches: Touches,
+    casts: Casts,
     met: Vec<InstanceId>,
     island: Vec<usize>,
     exclude: Vec<Rid>,
@@ -63,6 +67,7 @@ pub struct Movers {
 impl Movers {
     pub fn clear(&mut self) {
         self.tick += 1;
+        self.casts.restore();
         self.movers.clear();
         self.staged.clear();
         self.members.clear();
@@ -312,7 +317,19 @@ impl Movers {
             }
             self.nodes.extend(node.map(|node| (rid.to_u64(), node)));
             if let Some(rigid) = physics.add_obstacle(found, leader.center, range, dt, scene) {
-                self.loose.push((scene.bodies().len() - 1, rigid));
+                let index = scene.bodies().len() - 1;
+                let body = &mut scene.bodies_mut()[index];
+                let center = body.pose.transform_point(body.center);
+                let is_near = |mover: &Mover| {
+                    mover.center.distance(center) < mover.radius + body.collider.reach(body.center)
+                };
+                if body.coasting.linear.length() > CAST_SPEED
+                    && movers().any(is_near)
+                    && self.casts.suspend(node)
+                {
+                    body.role = Role::Steered;
+                }
+                self.loose.push((index, rigid));
                 self.met.extend(node.filter(|_| steered));
             }
         }
@@ -334,12 +351,16 @@ impl Movers {
                     || body.velocity != body.coasting)
             {
                 rigid.write(body.velocity, dt);
+                if body.pressure > 0.0 {
+                    self.casts.suspend(nodes.get(&body.id).copied());
+                }
             }
         }
         for (index, mut rigid) in self.loose.drain(..) {
             let body = &scene.bodies()[index];
             let pushed = rigid.velocity + (body.velocity - body.coasting);
-            if body.was_pushed() && pushed.is_finite() {
+            if body.velocity != body.coasting && pushed.is_finite() {
+                self.casts.suspend(nodes.get(&body.id).copied());
                 rigid.state.set_linear_velocity(vector3(pushed.linear));
                 rigid.state.set_angular_velocity(vector3(pushed.angular));
             }

@@ -21,6 +21,8 @@ const BLADE_FRICTION: f32 = 0.2;
 const BLOCKED_DISTANCE: f32 = 0.03;
 /// A heavy thing may trail past `break_distance` for this long in a fast swing.
 const BREAK_SECONDS: f32 = 0.2;
+/// Further than this past `break_distance`, it is not trailing but left behind.
+const LONGEST_TRAIL: f32 = 1.0;
 const PRESSURE_PULSE_SECONDS: f32 = 0.05;
 /// The force, in N, at which pressing vibrates the hand most.
 const FULL_PRESSURE: f32 = 400.0;
@@ -28,6 +30,12 @@ const FULL_PRESSURE: f32 = 400.0;
 impl Runtime {
     /// Call in every tick, so that a jump during a pause is acted on afterwards.
     pub fn note_hand_jumps(&mut self) {
+        for index in 0..self.holding.holds.len() {
+            let hands = self.holding.holds[index].hands(&self.holding.hands);
+            if let Some(hand) = hands.and_then(|hands| teleported_alone(&hands)) {
+                self.drop_held(hand);
+            }
+        }
         let stopped = (!self.is_stepping()).then_some(Jump::Tracking);
         for hold in &mut self.holding.holds {
             let jumps = hold
@@ -196,6 +204,12 @@ impl Runtime {
     }
 }
 
+/// A body cannot go with one of its two holders and stay with the other.
+fn teleported_alone(hands: &PerHand<&Hand>) -> Option<InstanceId> {
+    let [first, second] = motions(hands).map(|motion| motion.jump == Some(Jump::Teleport));
+    (first != second).then(|| hands[usize::from(second)].id)
+}
+
 /// The hand that has been past `break_distance` for too long, if any.
 fn slipping_hand(hold: &mut Hold, hands: &PerHand<&Hand>, dt: f32) -> Option<InstanceId> {
     if hold.body.is_mechanism() {
@@ -216,7 +230,7 @@ fn slipping_hand(hold: &mut Hold, hands: &PerHand<&Hand>, dt: f32) -> Option<Ins
     } else {
         0.0
     };
-    (hold.seconds_too_far > BREAK_SECONDS).then(|| {
+    (hold.seconds_too_far > BREAK_SECONDS || gap > limit + LONGEST_TRAIL).then(|| {
         hold.seconds_too_far = 0.0;
         // Pulled apart evenly, the second hand is the one to slip.
         hands[usize::from(gaps[1] > 0.9 * gaps[0])].id
