@@ -155,21 +155,84 @@ func test_a_flat_character_carries_but_cannot_fly():
 	check_at_least("walked", player.position.x, 4.0)
 
 
-func test_a_player_cannot_ride_cargo():
-	set_stage()
-	var raft = add_thing(Shapes.box(Vector3(1, 0.1, 1)), at(0, 0.05, -1.5))
-	await pull_in()
-	var player = add_body(&"CharacterBody3D", Shapes.capsule(0.3, 1.6), at(0, 1.5, -1.5))
-	glove.stop()
-	glove = add(&"WhaliumGlove", {grab_offset = Vector3(0, -0.5, 0)}, player)
+func test_a_player_cannot_ride_cargo_nor_what_rests_on_it():
+	add_floor()
+	var player = add_body(&"CharacterBody3D", Shapes.capsule(0.3, 1.6), at(0, 0.81, 0))
+	glove = add(&"WhaliumGlove", {grab_offset = Vector3(0, -0.5, -1.5), max_lift = 0.0}, player)
 	var fall := func(_delta):
 		player.velocity = Vector3.DOWN * 3
 		player.move_and_slide()
 	ticked.connect(fall)
+	var raft = add_thing(Shapes.box(Vector3(1, 0.1, 1)), at(0, 0.05, -1.5), {mass = 50.0})
+	for has_mat in [false, true]:
+		player.position = Vector3(0, 0.81, 0)
+		glove.grab_offset = Vector3(0, -0.5, -1.5)
+		await pull_in()
+		check_equal("carried", glove.get_carried(), [raft])
+		if has_mat:
+			add_body(&"RigidBody3D", Shapes.box(Vector3(0.8, 0.1, 0.8)), at(0, 0.42, -1.5))
+		player.position = Vector3(0, 1.3, -1.5)
+		glove.grab_offset = Vector3(0, -0.8, 0)
+		await seconds(2.0)
+		check_at_most("the player's height", player.position.y, 1.05)
+		glove.stop()
+
+
+func test_a_rider_cannot_move_their_own_board():
+	right.place(Transform3D(Basis(), HAND))
+	glove = add(&"WhaliumGlove", {}, right.controller)
+	var tuning := {gravity_scale = 0.0, rider = origin}
+	var board = add_thing(Shapes.box(Vector3(1, 0.1, 1)), at(0, 0, -2), tuning, &"PaddleBoard")
 	await pull_in()
+	glove.start_push()
+	await seconds(0.3)
+	check_equal("place", board.position, Vector3(0, 0, -2))
+
+
+func test_a_drawer_is_pushed_but_not_pulled():
+	set_stage()
+	var tuning := {axis = Vector3.FORWARD}
+	var drawer = add_thing(Shapes.cube(0.2), at(0, 0.6, -2), tuning, &"VelocitySlider")
+	await pull_in()
+	check("the pull found nothing", not glove.is_pulling())
+	glove.start_push()
+	await seconds(0.5)
+	check_near("value", drawer.value, drawer.upper_limit, 0.005)
+
+
+func test_a_thrown_grabbable_is_caught():
+	set_stage()
+	var ball = add_thing(Shapes.sphere(0.05), at(-0.9, 1, -2), {}, &"VelocityGrabbable")
+	var hand = add(&"HeftHand", {position = ball.position})
+	await ticks(1)
+	hand.grab(ball)
+	await ticks(2)
+	hand.release()
+	ball.linear_velocity = Vector3(8, 0, 0)
+	glove.start_pull()
 	await seconds(1.0)
-	check_at_most("the player's height", player.position.y, 0.95)
-	check_at_most("the raft's height", raft.position.y, 0.1)
+	check_near("place", ball.position, LOCATION, 0.003)
+
+
+func test_a_small_thing_is_picked_up_with_the_glove_aimed_into_the_floor():
+	set_stage()
+	right.place(at(0, 0.6, 0, turned(Vector3.RIGHT, -50)))
+	var die = add_thing(Shapes.cube(0.03), at(0.3, 0.015, -0.8))
+	await pull_in()
+	check_equal("carried", glove.get_carried(), [die])
+	check_between("height", die.position.y, 0.02, 0.035)
+
+
+func test_a_glove_keeps_to_its_own_world():
+	set_stage()
+	var outside = add_floating_cube(LOCATION + Vector3(0.5, 0, 0))
+	var world = add(&"SubViewport", {own_world_3d = true})
+	var inside = add_floating_cube(LOCATION + Vector3(-0.5, 0, 0))
+	inside.reparent(world)
+	var other = add(&"WhaliumGlove", {position = HAND}, world)
+	other.start_pull()
+	await pull_in()
+	check_equal("carried", [glove.get_carried(), other.get_carried()], [[outside], [inside]])
 
 
 func test_the_first_field_to_claim_a_body_keeps_it():

@@ -180,8 +180,11 @@ func test_a_player_builds_a_tower_of_four():
 		right.inputs.ax_button = false
 		await seconds(0.5)
 	await seconds(3.0)
-	for level in 4:
-		check_near("cube", cubes[level].position, Vector3(0, 0.1 + 0.2 * level, -1.5), 0.03)
+	var seat := Vector3(0, 0.1, -1.5)
+	for cube in cubes:
+		# Godot Physics lets each cube sink a centimetre into the one below.
+		check_near("cube", cube.position, seat, 0.015)
+		seat = cube.position + Vector3(0, 0.2, 0)
 
 
 func test_a_teleport_takes_cargo_along_with_no_speed():
@@ -257,8 +260,54 @@ func test_a_pause_keeps_the_cargo():
 	var bodies := add_row()
 	await pull_in()
 	get_tree().paused = true
+	bodies[0].get_node("Whalium").pick_up_socket = bodies[0]
 	await reach(right, at(0.5, 1, 0))
 	get_tree().paused = false
 	await seconds(0.5)
 	check_equal("carried", glove.get_carried().size(), 3)
 	check_near("place", bodies[0].position, glove.get_grab_location(), 0.003)
+
+
+func test_cargo_is_drawn_with_the_hand_far_from_the_origin_and_when_interpolated():
+	set_stage()
+	position = Vector3(2000, 0, 2000)
+	var bodies := add_row()
+	await pull_in()
+	var worst := {metres = 0.0}
+	var measure := func():
+		var gap := drawn_pose(bodies[0]).origin.distance_to(glove.get_grab_location())
+		worst.metres = maxf(worst.metres, gap)
+	frame_drawn.connect(measure)
+	await reach(right, at(1, 1, 0, turned(Vector3.UP, 40)), 0.8)
+	get_tree().physics_interpolation = true
+	await reach(right, Transform3D(Basis(), HAND), 0.8)
+	check_at_most("lag", worst.metres, 0.01)
+
+
+func test_cargo_does_not_follow_its_parent():
+	set_stage()
+	var shelf = add(&"Node3D")
+	var bodies := add_row()
+	for body in bodies:
+		body.reparent(shelf)
+		body.get_node("Shape").scale = Vector3.ONE * 1.5
+		body.position.y = 0.15
+	await pull_in()
+	var places := bodies.map(func(body): return body.global_position)
+	await animate(0.5, func(time): shelf.position.x = time)
+	glove.stop()
+	await ticks(1)
+	for index in 3:
+		check_near("place", bodies[index].global_position, places[index], 0.005)
+	check_near("spacing", absf(places[1].x - places[0].x), 0.302, 0.003)
+
+
+func test_a_member_that_grows_collides_at_its_new_size():
+	set_stage()
+	var bodies := add_row()
+	await pull_in()
+	bodies[1].get_node("Shape").shape.size.x = 0.6
+	add_wall(Vector3(0.1, 30, 30), at(1.05, 0, -1.5))
+	await slide(right, HAND + Vector3(0.8, 0, 0), 2.0)
+	await seconds(0.2)
+	check_between("its centre", bodies[1].position.x, 0.65, 0.705)

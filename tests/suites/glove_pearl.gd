@@ -39,8 +39,10 @@ func test_a_hand_takes_a_suspended_pearl_and_throws_it():
 	right.grip = 1.0
 	await seconds(0.5)
 	check("held", pearl.is_held() and not pearl.is_suspended())
-	await slide(right, Vector3(0, 1, -1), 5.0)
-	right.grip = 0.0
+	var throw := func(time):
+		right.position.z = -5.0 * time
+		right.grip = float(time < 0.2)
+	await animate(0.3, throw)
 	await seconds(1.0)
 	check("suspended", pearl.is_suspended())
 	check_between("z", pearl.position.z, -2.8, -2.0)
@@ -107,6 +109,7 @@ func test_a_recall_needs_a_target():
 	pearl.recall(target)
 	await seconds(0.2)
 	target.free()
+	pearl.recall(target)
 	await seconds(1.0)
 	check_at_most("it falls once the target is gone", pearl.position.y, 0.0)
 
@@ -137,3 +140,33 @@ func test_a_pearl_can_be_suspended_before_it_enters_the_tree():
 	add_child(pearl)
 	await seconds(0.5)
 	check_equal("place", pearl.position, Vector3(0, 1, 0))
+
+
+func test_a_pearl_in_the_hand_cannot_lift_the_player():
+	add_floor()
+	origin.position.y = 0.2
+	var raft = add_thing(Shapes.box(Vector3(1, 0.2, 1)), at(0, 0.1, 0))
+	var cubes := [add_cube(1, 0), add_cube(-1, 0)]
+	var pearl = add_pearl(at(0, 1.2, -0.5))
+	right.place(at(0, 1, -0.5))
+	var hand = add(&"HeftHand", {}, right.controller)
+	await ticks(1)
+	hand.grab(pearl)
+	await pull_in(pearl)
+	await reach(right, at(1, 1.5, -0.5))
+	await seconds(0.2)
+	check_near("the raft", raft.position, Vector3(0, 0.1, 0), 0.02)
+	check_equal("carried", pearl.get_carried().size(), cubes.size())
+	check_near("the first", pearl.get_carried()[0].position, pearl.position, 0.01)
+
+
+func test_a_pearl_recalled_to_a_character_arrives():
+	var pearl = add_suspended_pearl(at(4, 1, 0))
+	var player = add_body(&"CharacterBody3D", Shapes.capsule(0.3, 1.6), at(0, 1, 0))
+	var arrivals := watch(pearl.recalled)
+	pearl.recall(player)
+	check("it arrives", await until(func(): return arrivals.size() == 1, 0.45))
+	pearl.resume()
+	await seconds(1.0)
+	check_near("it falls out", pearl.position.x, 0.0, 0.06)
+	check_equal("exceptions", pearl.get_collision_exceptions(), [])

@@ -190,3 +190,38 @@ fn bots_and_endurance() {
         endurance.step(&mut energy, &pool, DT);
     });
 }
+
+#[test]
+fn welded_cargo_carried_over_a_wall() {
+    use heft_core::field::{Field, Item, Mode};
+    let mut item = Item::default();
+    item.collider.add_hull([Vec3::ZERO], 0.1);
+    let wall = item.collider.clone();
+    let place = Pose::from_translation(Vec3::new(0.0, 0.3, -1.5));
+    let glove = |time: f32| Pose::from_translation(Vec3::X * time.cos());
+    let mut field = Field::default();
+    field.set_mode(Mode::Pull);
+    for index in 0..3 {
+        (item.id, item.pose) = (index + 1, glove(0.0) * place);
+        item.pose.translation.z += 0.2 * index as f32;
+        field.claim(&item);
+    }
+    let (mut scene, mut touches, mut highest) = (Scene::default(), Touches::default(), 0.0_f32);
+    assert_steady(|time| {
+        field.aim(&glove(time), &glove(time + DT), DT);
+        field.step(DT);
+        field.lift_over(std::iter::once((&wall, place)), DT);
+        scene.clear();
+        let (body, whole) = (scene.add(1), field.cargo.whole());
+        body.collider.copy_from(&whole.collider);
+        (body.role, body.drive) = (Role::Steered, field.cargo_drive());
+        (body.pose, body.center) = (whole.pose, whole.center);
+        (body.mass, body.coasting) = (whole.mass, whole.velocity);
+        scene.solve(DT, &mut touches, &mut |_, _| true);
+        let body = &scene.bodies()[0];
+        field.cargo.set_motion(body.end_pose(DT), body.velocity);
+        highest = highest.max(field.lift());
+    });
+    assert_eq!(field.cargo.len(), 3);
+    assert!(highest > 0.2, "{highest}");
+}

@@ -46,7 +46,11 @@ impl Bodies {
     fn component_of(&self, body: InstanceId) -> Option<Gd<WhaliumComponent>> {
         let components = self.components.get(&body)?.iter();
         let mut components = components.filter_map(|id| engine::node::<WhaliumComponent>(*id));
-        components.find(|component| component.bind().enabled.get() && component.can_process())
+        components.find(|component| {
+            component.bind().enabled.get()
+                && component.is_inside_tree()
+                && (component.can_process() || component.get_tree().is_paused())
+        })
     }
 }
 
@@ -59,6 +63,19 @@ pub struct Fields {
 }
 
 impl Runtime {
+    pub fn glove_entered(&mut self, node: Gd<WhaliumGlove>) {
+        self.field_entered(node.instance_id_unchecked());
+        self.fields.glove(node).enter(&self.clock);
+    }
+
+    /// Cargo is swept against the level, whose meshes had better be read by then.
+    pub fn field_entered(&mut self, node: InstanceId) {
+        let node = engine::node::<Node>(node).filter(|node| node.is_inside_tree());
+        if let Some(root) = node.and_then(|node| node.get_tree().get_root()) {
+            self.physics.shapes.read_ahead(&root);
+        }
+    }
+
     /// Call after the hands have submitted what they hold, and before anything else has.
     pub fn drive_fields(&mut self) {
         self.fields.submit(&mut Tools {
@@ -80,10 +97,6 @@ impl Runtime {
 }
 
 impl Fields {
-    pub fn glove_entered(&mut self, node: Gd<WhaliumGlove>, clock: &Clock) {
-        self.glove(node).enter(clock);
-    }
-
     /// Ends whatever a glove or pearl is doing. A pearl stays suspended, as across a reparent.
     pub fn exited(&mut self, node: InstanceId, releases: &mut Releases) {
         self.stop(node, releases);

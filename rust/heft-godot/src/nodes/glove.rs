@@ -107,9 +107,9 @@ impl INode3D for WhaliumGlove {
 
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::ENTER_TREE => runtime::notify(self, |runtime, this| {
-                runtime.fields.glove_entered(this, &runtime.clock)
-            }),
+            Node3DNotification::ENTER_TREE => {
+                runtime::notify(self, |runtime, this| runtime.glove_entered(this))
+            }
             Node3DNotification::EXIT_TREE => runtime::notify(self, |runtime, this| {
                 runtime
                     .fields

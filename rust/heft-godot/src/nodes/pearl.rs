@@ -94,8 +94,9 @@ impl IRigidBody3D for WhaliumPearl {
 
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::ENTER_TREE {
-            // Starts the runtime's tick, in a scene with no other Heft node.
-            runtime::notify(self, |_, _| {});
+            runtime::notify(self, |runtime, this| {
+                runtime.field_entered(this.instance_id_unchecked())
+            });
         } else if what == Node3DNotification::EXIT_TREE {
             runtime::notify(self, |runtime, this| {
                 let id = this.instance_id_unchecked();
@@ -237,16 +238,18 @@ impl WhaliumPearl {
         runtime::ask(|runtime| runtime.fields.is_suspended(this.instance_id())) == Some(true)
     }
 
-    /// Drops its cargo and flies to [param target], jumping past whatever stops it. An empty
+    /// Drops its cargo and flies to the [Node3D] [param target], jumping past whatever stops it. An empty
     /// [HeftHand] takes it on arrival. At any other target it stays suspended.
     #[func(gd_self)]
-    fn recall(this: Gd<Self>, target: Option<Gd<Node3D>>) {
-        let Some(target) =
-            target.filter(|target| target.is_instance_valid() && target.is_inside_tree())
+    fn recall(this: Gd<Self>, target: Variant) {
+        let Some(target) = target
+            .try_to::<Gd<Node3D>>()
+            .ok()
+            .filter(|target| target.is_inside_tree())
         else {
             return report::warn(
                 this.instance_id(),
-                "recall() is refused: its target must be in the tree.",
+                "recall() is refused: its target must be a Node3D in the tree.",
             );
         };
         let target = target.instance_id();
