@@ -34,13 +34,14 @@ func test_a_body_with_no_usable_shape():
 		check_mistake(body, "no shape", {shape = null}, body.get_node("Shape"))
 
 
-func test_a_scaled_body_or_parent():
+func test_a_scaled_or_frozen_body():
 	add(&"HeftWater")
 	var shelf = add(&"Node3D")
 	for type in GRABBABLES + [&"PaddleBoard"]:
 		var body = solid(type, shelf)
 		check_mistake(body, "scaled", {scale = Vector3.ONE * 2})
 		check_mistake(body, "scaled", {scale = Vector3.ONE * 2}, shelf)
+		check_mistake(body, "Freeze is on", {freeze = true})
 
 
 func test_a_grabbable_that_no_hand_can_take():
@@ -63,6 +64,7 @@ func test_a_component_that_no_field_finds():
 	var component = add(&"WhaliumComponent", {pick_up_socket = add(&"Marker3D", {}, body)}, body)
 	check_mistake(component, "no shape", {disabled = true}, body.get_node("Shape"))
 	check_mistake(component, "Collision Layer is empty", {collision_layer = 0}, body)
+	check_mistake(component, "is frozen", {freeze = true}, body)
 	check_mistake(component, "not part of the body", {pick_up_socket = add(&"Marker3D")})
 
 

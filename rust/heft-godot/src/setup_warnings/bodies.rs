@@ -33,6 +33,10 @@ impl Warnings {
              Shape and is not disabled.",
         );
         self.add_if(
+            body.is_freeze_enabled(),
+            "Freeze is on, so Heft does not move it. Turn Freeze off, here or from a script.",
+        );
+        self.add_if(
             is_scaled(body),
             "It is scaled, and physics engines may drop a body's scale. Set its scale and that of \
              its parents to 1, and resize its shapes and meshes instead.",

@@ -226,6 +226,10 @@ pub fn component(component: &WhaliumComponent) -> PackedStringArray {
         "Its body has no shape, so no field finds it. Give the body a CollisionShape3D with a Shape.",
     );
     warnings.add_if(
+        body.is_freeze_enabled(),
+        "Its body is frozen, so fields ignore it. Turn the body's Freeze off, here or from a script.",
+    );
+    warnings.add_if(
         body.get_collision_layer() == 0,
         "Its body's Collision Layer is empty, so no field finds it. Turn on a layer that the \
          glove's Collision Mask has.",
