@@ -29,6 +29,7 @@ var _deeds: Array[Callable] = [
 	_squeeze,
 	_teleport,
 	_visit,
+	_displace,
 	_walk_somewhere,
 	_spoil_tracking,
 	_change_time,
@@ -142,7 +143,11 @@ func _call_a_method(node: Node) -> void:
 				arguments.append(_test.random_direction() * 5.0)
 			_:
 				arguments.append(type_convert(_rng.randf(), argument.type))
-	if method.name == "grab" and arguments[0]:
+	if null in arguments:
+		return
+	if method.name == "grab":
+		if not arguments[0].has_method("is_held"):
+			return
 		_test.summon(arguments[0], node)
 	_log("call %s on" % method.name, node)
 	_as_busy(node, node.callv.bind(method.name, arguments))
@@ -168,6 +173,13 @@ func _visit(node: Node) -> void:
 		_test.origin.position += node.global_position - _test.right.controller.global_position
 		_test.right.grip = 1.0 - _test.right.grip
 		_goals[_test.right] = _test.right.pose
+
+
+func _displace(node: Node) -> void:
+	if node is RigidBody3D and node.is_inside_tree():
+		_log("displace", node)
+		var place := Vector3(_rng.randf_range(0, 35), _rng.randf_range(2, 4), 0)
+		_as_busy(node, _test.move_now.bind(node, Transform3D(node.global_basis, place)))
 
 
 func _walk_somewhere(_node: Node) -> void:
