@@ -86,10 +86,10 @@ func test_a_mask_that_meets_nothing():
 
 func test_a_panel_saved_without_the_player_keeps_its_own_mask():
 	var panel = create(&"Node3D")
-	solid(&"RigidBody3D", panel)
+	var finger = solid(&"Area3D", panel)
 	var button = add(&"TraceButton", {collision_mask = 4}, panel)
 	check_equal("warnings", button.get_setup_warnings().size(), 0)
-	var finger = solid(&"Area3D", panel)
+	add(&"Camera3D", {}, panel)
 	check_cure(button, "meets no", finger.set_collision_layer.bind(4))
 	panel.free()
 

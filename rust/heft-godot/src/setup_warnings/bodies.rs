@@ -1,6 +1,6 @@
 //! Checks that physics bodies share.
 
-use godot::classes::{Area3D, Camera3D, CollisionObject3D, RigidBody3D};
+use godot::classes::{Camera3D, CollisionObject3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::Warnings;
@@ -74,9 +74,9 @@ pub fn cargo_layers(node: &Gd<Node>) -> Vec<u32> {
         .collect()
 }
 
-/// Fingertips come with the player, so a scene with no camera and no area says nothing of them.
+/// Fingertips come with the player, so a scene with no camera says nothing of them.
 pub fn presser_layers(node: &Gd<Node>) -> Vec<u32> {
-    if !scene::has::<Camera3D>(node) && !scene::has::<Area3D>(node) {
+    if !scene::has::<Camera3D>(node) {
         return Vec::new();
     }
     scene::all::<CollisionObject3D>(node)
