@@ -27,6 +27,13 @@ impl Region {
         }
     }
 
+    pub(super) fn contains(self, point: Vec3) -> bool {
+        match self {
+            Self::Beam(size) => (point - self.center()).abs().cmple(size / 2.0).all(),
+            Self::Ball(radius) => point.length() <= radius,
+        }
+    }
+
     pub(super) fn fill(self, collider: &mut Collider) {
         let shape = match self {
             Self::Beam(size) => Shape::Box {

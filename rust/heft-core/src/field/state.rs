@@ -157,8 +157,15 @@ impl Field {
         Aabb::from_points([grip, owner.translation]).add_half_extents(Vec3::splat(reach))
     }
 
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.settings
+            .region
+            .contains(self.owner.inverse_transform_point(point))
+    }
+
     pub fn reaches(&self, item: &Item) -> bool {
-        nearest(&item.collider, &item.pose, &self.region, &self.owner, 0.0).is_some()
+        self.contains(item.center_position())
+            || nearest(&item.collider, &item.pose, &self.region, &self.owner, 0.0).is_some()
     }
 
     /// How far an item has to come. When not all fit, claim the nearest first.

@@ -68,6 +68,7 @@ pub struct Physics {
     spheres: [Gd<SphereShape3D>; SPHERES],
     pub(super) boundaries: Boundaries,
     excluded: Vec<Rid>,
+    ray_excluded: Vec<Rid>,
     keys: [Variant; 4],
     pub(super) found: Vec<Found>,
 }
@@ -88,6 +89,7 @@ impl Physics {
             }),
             boundaries: Boundaries::default(),
             excluded: Vec::new(),
+            ray_excluded: Vec::new(),
             keys: ["rid", "shape", "collider_id", "position"].map(|key| key.to_variant()),
             found: Vec::new(),
         }
@@ -150,7 +152,10 @@ impl Physics {
         self.ray.set_to(vector3(to));
         self.ray.set_collision_mask(search.mask);
         self.ray.set_collide_with_areas(search.areas);
-        self.ray.set_exclude(&Array::from(search.exclude));
+        if self.ray_excluded != search.exclude {
+            search.exclude.clone_into(&mut self.ray_excluded);
+            self.ray.set_exclude(&Array::from(search.exclude));
+        }
         let hit = space.intersect_ray(&self.ray);
         Some((
             self.parse(&hit)?,

@@ -8,7 +8,7 @@ use heft_core::geometry::Collider;
 use heft_core::math::{Aabb, Pose};
 use rustc_hash::FxHashMap;
 
-use super::claim::{Claim, describe, socket};
+use super::claim::{Claim, describe, describe_motion, socket};
 use super::reach::Reach;
 use super::{Bodies, Tools};
 use crate::engine::{Movers, Releases, Rigid, Search, Ticket};
@@ -207,10 +207,14 @@ impl Carrier {
             }
         }
         self.lost.drain(..).for_each(|id| self.field.remove(id));
-        let mut read = |claim: &mut Claim, item: &mut Item| {
+        let mut read = |claim: &mut Claim, item: &mut Item, with_shape: bool| {
             let component = claim.check().then(|| bodies.component_of(claim.id()))??;
             let rigid = Rigid::read(claim.rid)?;
-            describe(&claim.node, &rigid, tools.physics, item);
+            if with_shape {
+                describe(&claim.node, &rigid, tools.physics, item);
+            } else {
+                describe_motion(&claim.node, &rigid, item);
+            }
             item.grip = socket(&component, &claim.node).unwrap_or(item.center);
             Some(())
         };
@@ -218,7 +222,7 @@ impl Carrier {
             if self
                 .claims
                 .get_mut(&item.id)
-                .and_then(|claim| read(claim, item))
+                .and_then(|claim| read(claim, item, false))
                 .is_none()
             {
                 self.lost.push(item.id);
@@ -240,7 +244,7 @@ impl Carrier {
                 continue;
             };
             let stays = if check == 0 {
-                read(claim, fresh).is_some()
+                read(claim, fresh, true).is_some()
             } else {
                 claim.check()
             };

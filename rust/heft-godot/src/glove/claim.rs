@@ -6,7 +6,7 @@ use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use heft_core::dynamics::Mass;
 use heft_core::field::Item;
-use heft_core::math::{Pose, Velocity};
+use heft_core::math::{Pose, Velocity, rotate_tensor};
 
 use crate::engine::convert::{Placement, vec3, vector3};
 use crate::engine::{Physics, Puppet, Rigid};
@@ -148,8 +148,7 @@ pub fn move_rigid(rid: Rid, placement: &Placement, velocity: Velocity) {
     }
 }
 
-/// Fills `item` from a body. Its inertia is that of its bounds, since the engine reports none for
-/// a body that is welded or has its rotation locked.
+/// Fills `item` from a body.
 pub fn describe(node: &Gd<RigidBody3D>, rigid: &Rigid, physics: &mut Physics, item: &mut Item) {
     item.collider.clear();
     physics.read_collider(
@@ -157,12 +156,18 @@ pub fn describe(node: &Gd<RigidBody3D>, rigid: &Rigid, physics: &mut Physics, it
         rigid.placement.stretch,
         &mut item.collider,
     );
+    describe_motion(node, rigid, item);
+}
+
+/// Leaves the item's shape as it is. Its inertia is that of its bounds, since the engine reports
+/// none for a body that is welded or has its rotation locked.
+pub fn describe_motion(node: &Gd<RigidBody3D>, rigid: &Rigid, item: &mut Item) {
     let size = item
         .collider
         .bounds()
         .map_or(Vec3::ZERO, |bounds| bounds.extents());
     let mut mass = Mass::of_box(node.get_mass(), size.max(Vec3::splat(0.01)));
-    mass.inertia = heft_core::math::rotate_tensor(mass.inertia, rigid.placement.pose.rotation);
+    mass.inertia = rotate_tensor(mass.inertia, rigid.placement.pose.rotation);
     (item.id, item.pose, item.velocity) =
         (rigid.rid.to_u64(), rigid.placement.pose, rigid.velocity);
     (item.center, item.grip, item.mass) = (rigid.center, rigid.center, mass);

@@ -7,7 +7,7 @@ use heft_core::dynamics::Scene;
 use heft_core::field::{Item, Mode, push};
 
 use super::carrier::Carrier;
-use super::claim::{Claim, describe, socket};
+use super::claim::{Claim, describe, describe_motion, socket};
 use super::{Bodies, Tools, footing};
 use crate::engine::convert::{Placement, vector3};
 use crate::engine::{self, Found, Rigid, Search};
@@ -136,8 +136,12 @@ impl Reach {
                 self.items.push(Item::default());
             }
             let item = &mut self.items[index];
-            describe(&node, &rigid, tools.physics, item);
-            item.grip = socket(&component, &node).unwrap_or(item.center);
+            describe_motion(&node, &rigid, item);
+            // A push needs a shape only to tell whether it reaches over the field's edge.
+            if field.mode() == Mode::Pull || !field.contains(item.center_position()) {
+                describe(&node, &rigid, tools.physics, item);
+                item.grip = socket(&component, &node).unwrap_or(item.center);
+            }
             if field.reaches(item) {
                 self.candidates.push(Candidate {
                     node,
