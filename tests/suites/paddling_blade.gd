@@ -45,7 +45,7 @@ func test_force_is_mapped_speed_times_water_resistance():
 
 func test_speed_is_that_of_the_blade_and_not_of_the_hand():
 	await wade({position = Vector3(0, -1, 0)}, at(0, 0, 0))
-	await animate(0.4, func(time): right.pose.basis = Basis(Vector3.RIGHT, time))
+	await animate(0.5, func(time): right.pose.basis = Basis(Vector3.RIGHT, time))
 	check_near("m/s from a turn of the wrist", blade.get_speed(), 1.0, 0.03)
 
 
@@ -182,6 +182,8 @@ func test_a_paddle_that_no_one_holds_drives_nothing():
 
 func test_a_tracking_jump_gives_no_kick():
 	await launch()
+	await reach(right, at(0.6, 0.5, -0.5))
+	await seconds(0.5)
 	await reach(right, at(0.6, -0.4, -0.5))
 	await seconds(0.5)
 	right.place(at(0.6, -0.4, 0.5))

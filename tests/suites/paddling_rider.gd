@@ -160,6 +160,17 @@ func test_a_rider_may_be_a_child_of_the_board():
 	check_near("offset", _offset().origin, offset.origin, 0.001)
 
 
+func test_a_frozen_board_that_a_script_moves_carries_its_rider():
+	await _cruise()
+	board.freeze = true
+	await seconds(0.1)
+	var offset := _offset()
+	var from: Vector3 = board.position
+	await animate(0.5, func(time): board.position = from + Vector3.RIGHT * time)
+	check_near("m moved", origin.position.x, 0.5, 0.001)
+	check_near("offset", _offset().origin, offset.origin, 0.001)
+
+
 ## Under way at a steady 2 m/s.
 func _cruise() -> void:
 	await launch()

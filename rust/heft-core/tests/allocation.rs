@@ -225,3 +225,60 @@ fn welded_cargo_carried_over_a_wall() {
     assert_eq!(field.cargo.len(), 3);
     assert!(highest > 0.2, "{highest}");
 }
+
+#[test]
+fn a_blade_driving_a_board_past_a_rock() {
+    use heft_core::geometry::{Collider, Path};
+    use heft_core::paddling::*;
+    let (size, face) = (Vec3::new(0.8, 0.15, 3.2), glam::vec2(0.2, 0.4));
+    let half_size = size / 2.0;
+    let hull = Collider::of(&Shape::Box { half_size }, Affine3A::IDENTITY);
+    let mut board = Board::default();
+    board.hull = Hull::trace(&hull);
+    let body = BoardBody {
+        mass: Mass::of_box(90.0, size),
+        gravity: Vec3::NEG_Y * 9.8,
+        ..BoardBody::default()
+    };
+    let drag = BoardSettings {
+        linear_damp: 0.2,
+        side_damp: 2.5,
+        angular_damp: 3.0,
+        max_linear_speed: 8.0,
+        max_angular_speed: 3.0,
+    };
+    let stroke = BladeSettings {
+        max_force: 400.0,
+        max_speed: 3.0,
+        smoothing_time: 0.05,
+    };
+    let water = [Some(Surface {
+        height: 0.0,
+        current: Vec3::X,
+        density: 1000.0,
+    }); 24];
+    let samples: Vec<Vec3> = sample_points(face, 17).collect();
+    let rock = Obstacle {
+        id: 1,
+        collider: &hull,
+        path: Path::still(Pose::IDENTITY),
+    };
+    let (mut blade, mut contacts) = (Blade::default(), Contacts::default());
+    let (mut paddle, mut hits) = (Collider::default(), 0);
+    assert_steady(|time| {
+        let motion = BladeMotion {
+            normal: Vec3::Z,
+            own: Vec3::Z * 2.0 * time.cos(),
+            ..BladeMotion::default()
+        };
+        let pose = Pose::from_translation(Vec3::Z * 2.0 * time.sin());
+        paddle_collider(&mut paddle, face, 1.2, 0.02);
+        contacts.begin(Path::shift(pose, motion.own * DT), DT);
+        hits += contacts.meet(&paddle, &rock).iter().count();
+        blade.step(&stroke, &motion, &samples, &water, DT);
+        board.push(&body, pose.translation, blade.force * DT, DT);
+        let order = board.step(&drag, &body, &water, true, DT);
+        assert!(matches!(order, Order::Move(_)));
+    });
+    assert!(hits > 4);
+}

@@ -60,10 +60,6 @@ impl PaddleBoard {
             max_angular_speed: self.max_angular_speed.get(),
         }
     }
-
-    pub(crate) fn has_new_rider(&self) -> bool {
-        self.boarded_at.is_some()
-    }
 }
 
 #[godot_api]

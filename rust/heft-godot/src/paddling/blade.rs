@@ -159,7 +159,10 @@ impl Paddle {
                 .as_ref()
                 .is_some_and(|rig| board.carries(rig))
         {
-            let rider = board.rider().filter(|rider| rider.is_ancestor_of(&node));
+            let rider = board
+                .deck
+                .rider()
+                .filter(|rider| rider.is_ancestor_of(&node));
             self.follower.rig = rider.cloned().or_else(|| crate::engine::node(board.id));
             self.follower.model = HandModel::new(&self.follower.read(), clock);
         }
@@ -233,7 +236,7 @@ impl Paddle {
         let rig = self.follower.rig.as_ref().map(Gd::instance_id);
         let [before, after] = board.carrying_velocity(point, rig == Some(board.id));
         let is_rigged = self.aboard.is_some() && !pass.on_body;
-        if is_rigged || (self.body.is_some() && board.rider().is_some()) {
+        if is_rigged || (self.body.is_some() && board.deck.rider().is_some()) {
             (motion.carried, motion.give) = (after, board.give(point, normal));
             if !is_rigged {
                 motion.own = velocity - before;

@@ -3,6 +3,7 @@
 mod blade;
 mod board;
 mod contact;
+mod deck;
 mod rider;
 mod sample_view;
 mod water;
@@ -80,7 +81,9 @@ impl Paddling {
     /// Puts riders back where the last tick had them, so that hands see a rig that moves only
     /// with ticks.
     pub fn undo_draw(&mut self) {
-        self.boards.iter_mut().for_each(board::Craft::undo_draw);
+        for board in &mut self.boards {
+            board.deck.undo_draw();
+        }
     }
 
     pub fn observe(&mut self, clock: &Clock) {
@@ -122,7 +125,7 @@ impl Paddling {
     /// Comes before held things are drawn, so that they are drawn with the rider.
     pub fn draw(&mut self, clock: &Clock) {
         for board in &mut self.boards {
-            board.draw(clock.lead());
+            board.deck.draw(clock.lead());
         }
     }
 

@@ -34,16 +34,17 @@ impl Rider {
         self.node.get_transform() != self.written
     }
 
-    /// Takes its present pose as its place on the board: as that was last shown, or at `board`.
-    pub fn accept_move(&mut self, board: Option<&Pose>) {
-        let Some(placement) = Placement::of_node(&self.node) else {
-            return;
-        };
-        self.placement = placement;
-        match board {
-            Some(board) => self.ride = Ride::new(board, &placement.pose),
-            None => self.ride.move_to(&placement.pose),
+    /// Takes its present pose as its place on the board, as that was last shown.
+    pub fn accept_move(&mut self) {
+        if let Some(placement) = Placement::of_node(&self.node) {
+            self.placement = placement;
+            self.ride.move_to(&placement.pose);
         }
+    }
+
+    /// Where it would be on a board at `board`.
+    pub fn seat_on(&mut self, board: &Pose, sway: f32) -> Pose {
+        self.ride.place(board, sway)
     }
 
     pub fn place(&mut self, board: &Pose, sway: f32) {
@@ -56,7 +57,7 @@ impl Rider {
             self.node
                 .set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
         }
-        self.placement.pose = self.ride.place(board, sway);
+        self.placement.pose = self.seat_on(board, sway);
         self.node.set_global_transform(self.placement.transform());
         self.written = self.node.get_transform();
     }
