@@ -12,6 +12,8 @@ const Terrain := preload("res://bench/scenes/terrain.gd")
 
 
 static func all() -> Array[Dictionary]:
+	# A control, to show that passes through are seen.
+	var unswept := {"heft with no sweep": Clash.new.bind(true, 90, false)}
 	return [
 		{
 			name = "buttons",
@@ -47,7 +49,7 @@ static func all() -> Array[Dictionary]:
 			title = "Two swords clashing at 90 ticks",
 			baseline = "spring joints and continuous collision, 90 ticks",
 			target = 1.5,
-			scenes = _pair(Clash, [true, 90], [false, 90]),
+			scenes = _pair(Clash, [true, 90], [false, 90]).merged(unswept),
 			costs = _means,
 		},
 		{

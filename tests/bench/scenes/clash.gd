@@ -30,14 +30,16 @@ class Wrist:
 
 
 var _uses_heft: bool
+var _sweeps: bool
 var _swords: Array[RigidBody3D] = []
 var _last_gap := Vector3.ZERO
 var _swings_through := {}
 var _swings_met := {}
 
 
-func _init(uses_heft: bool, ticks: int) -> void:
+func _init(uses_heft: bool, ticks: int, sweeps := true) -> void:
 	_uses_heft = uses_heft
+	_sweeps = sweeps
 	tick_rate = ticks
 	timed_frames = roundi(SWINGS * SWING_SECONDS * FRAME_RATE)
 
@@ -47,7 +49,7 @@ func prepare() -> void:
 	right.place(_swing_pose(0.0))
 	for hand in [left, right]:
 		if _uses_heft:
-			_swords.append(add_sword(&"SpringSword", hand.pose))
+			_swords.append(add_sword(&"SpringSword", hand.pose, {sweep_enabled = _sweeps}))
 			await take(hand, _swords.back())
 		else:
 			_swords.append(add_sword(&"RigidBody3D", hand.pose, {continuous_cd = true}))
