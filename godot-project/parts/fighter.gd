@@ -7,6 +7,8 @@ const EnergyBar := preload("res://parts/energy_bar.gd")
 @export var random_seed := 0
 @export var color := Color.STEEL_BLUE
 @export var title := ""
+## It stands frozen while the camera is further away, which saves the cost of its sword.
+@export_range(1.0, 50.0, 0.5, "suffix:m") var waking_distance := 6.0
 
 @onready var bot: SwordBot = $Bot
 @onready var sword: SpringSword = $Sword
@@ -32,7 +34,11 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	var grip := sword.global_position if sword.is_held() else to_global(Vector3(0.3, 0.9, -0.1))
+	var distance := get_viewport().get_camera_3d().global_position.distance_to(global_position)
+	var mode := PROCESS_MODE_INHERIT if distance < waking_distance else PROCESS_MODE_DISABLED
+	sword.process_mode = mode
+	bot.process_mode = mode
+	var grip := sword.global_position
 	_fist.global_position = grip
 	var reach := to_local(grip) - _arm.position
 	if not reach.is_zero_approx():

@@ -16,7 +16,6 @@ func play() -> void:
 
 func _build_a_tower() -> void:
 	var cubes := find(^"Cubes").get_children()
-	await stand(Vector3(0, 0, 2.7), TOWER)
 	for level in cubes.size():
 		await _stack(cubes[level], level)
 	await wait(1.5)
@@ -27,10 +26,16 @@ func _build_a_tower() -> void:
 
 
 func _stack(cube: RigidBody3D, level: int) -> void:
-	await _pull(cube)
-	await _steer(cube, _place_at(level) + Vector3.UP * 0.5, 1.0)
-	await _steer(cube, _place_at(level) + Vector3.UP * 0.02, 1.0)
-	await _steer(cube, _place_at(level) + Vector3.UP * 0.01, 0.5)
+	var start := point_of(cube)
+	await stand(start * Vector3(1, 0, 1) + Vector3(1.6, 0, 0.3), start)
+	await _point(start + Vector3(1.5, 1.0, 0), start)
+	right.ax_button = true
+	await wait(1.0)
+	await stand(TOWER + Vector3(-0.2, 0, 1.9), _place_at(level))
+	var hand := TOWER + Vector3(0, 1.2, 1.5)
+	await _point(hand, _place_at(level) + Vector3.UP * 0.15)
+	await _steer(cube, _place_at(level) + Vector3.UP * 0.2, 0.5)
+	await _steer(cube, _place_at(level) + Vector3.UP * 0.02, 0.6)
 	right.ax_button = false
 	await wait(0.5)
 
@@ -42,12 +47,12 @@ func _place_at(level: int) -> Vector3:
 func _carry_the_weight() -> void:
 	var weight: RigidBody3D = find(^"Weight")
 	await stand(Vector3(2, 0, 1.4), point_of(weight))
-	await reach(right, Controller.grip_for(Transform3D(Basis(), Vector3(2, 0.9, 0.7))))
+	await _point(Vector3(2, 1.3, 0.9), point_of(weight))
 	right.ax_button = true
 	await wait(2.0)
 	var gap := find(^"Weight/Socket").global_position.distance_to(_glove.get_grab_location())
 	expect("cm from the weight's ring to the grab location", 100.0 * gap, 0.0, 5.0)
-	await shift(right, Vector3.DOWN * 0.45)
+	await _point(Vector3(2, 1.2, 0.5), point_of(weight) * Vector3(1, 0, 1))
 	left.stick = Vector2(0, -0.3)
 	await wait(1.8)
 	left.stick = Vector2.ZERO
@@ -76,7 +81,7 @@ func _use_a_pearl() -> void:
 	left.by_button = false
 	expect("pearls back in the hand", int(player.left_hand.get_held() == pearl), 1, 1)
 
-	await reach(right, Controller.grip_for(Transform3D(Basis(), Vector3(0.3, 0.8, -0.1))))
+	await _point(Vector3(0.9, 1.1, 0.1), point_of(heap[0]))
 	right.trigger = 1.0
 	await wait(0.15)
 	var is_flying := func(block: RigidBody3D) -> bool: return block.linear_velocity.length() > 2.0
@@ -88,12 +93,9 @@ func _use_a_pearl() -> void:
 	await let_go(left)
 
 
-## Points the glove so that only this body is in its field, at a corner of it, and pulls.
-func _pull(body: RigidBody3D) -> void:
-	var corner := Vector3(-0.9, -0.7, -0.5)
-	await reach(right, Controller.grip_for(Transform3D(Basis(), point_of(body) - corner)), 0.8)
-	right.ax_button = true
-	await wait(1.5)
+## Points the glove from one place at another.
+func _point(from: Vector3, target: Vector3) -> void:
+	await reach(right, Controller.grip_for(Transform3D(Basis(), from).looking_at(target)))
 
 
 ## Moves the hand by as much as a carried body is from where it should be.

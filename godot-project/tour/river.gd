@@ -25,16 +25,17 @@ func _ride(title: String) -> float:
 	_board = find(title + "/Board")
 	_paddle = find(title + "/Paddle")
 	await stand(Vector3(point_of(_board).x, 0, -0.5), point_of(_board))
+	# Getting on turns the rig until the head faces the bow, and the strokes are in the rig's space.
+	player.simulated.head.basis = Basis(Vector3.RIGHT, -0.4)
 	await _press_b()
 	expect("riders aboard", int(_board.rider == player), 1, 1)
-	player.simulated.head.basis = Basis(Vector3.RIGHT, -0.4)
 	await wait(0.5)
 	# The grip is where the paddle's origin is, and is turned as it is, so one pose serves both.
 	await reach(right, pose_of(_paddle))
 	await take(right, point_of(_paddle))
 	var splashes := watch((_paddle.get_node(^"Blade") as PaddleBlade).entered_water)
 	var start := point_of(_board)
-	for index in 8:
+	for _stroke_index in 8:
 		await _stroke(CLEAR_LANE)
 	expect("splashes in 8 strokes", splashes.size(), 8, 8)
 	expect("m gained against the current", point_of(_board).x - start.x, 3.0)
@@ -68,10 +69,10 @@ func _tune() -> void:
 
 func _step_ashore() -> void:
 	for _attempt in 12:
-		await _press_b()
-		if _board.rider == null:
+		if point_of(_board).z < 2.0:
 			break
-		await _stroke(0.0)
+		await _stroke(-2.0)
+	await _press_b()
 	await let_go(right)
 	await wait(0.5)
 	expect("m inland after getting off", -point_of(player).z, 0.0, 1.5)
