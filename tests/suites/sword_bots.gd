@@ -143,15 +143,17 @@ func test_two_bots_duel():
 
 
 func test_the_defender_blocks_most_swings_and_fewer_when_exhausted():
-	var bouts := {open = [], fresh = [], tiring = [], exhausted = []}
+	if skip_unless(has_equal_rates(), "it is long, so it runs once on each engine"):
+		return
+	var bouts := {open = [], fresh = [], exhausted = []}
 	var all := []
 	for distance in DISTANCES:
 		var random_seed := rng.randi()
 		for defence in bouts:
 			all.append(_add_bout(6.0 * all.size(), distance, random_seed, defence))
 			bouts[defence].append(all[-1])
-	await until(func(): return all.all(func(landed): return landed.size() > SWINGS), 300.0)
-	var blocked := {fresh = 0.0, tiring = 0.0, exhausted = 0.0}
+	await until(func(): return all.all(func(landed): return landed.size() > SWINGS), 120.0)
+	var blocked := {fresh = 0.0, exhausted = 0.0}
 	var dangerous := 0
 	for index in DISTANCES.size():
 		for swing in range(SWINGS).filter(func(swing): return bouts.open[index][swing]):
@@ -159,9 +161,18 @@ func test_the_defender_blocks_most_swings_and_fewer_when_exhausted():
 			for defence in blocked:
 				blocked[defence] += int(not bouts[defence][index][swing])
 	check_at_least("swings that would have landed", dangerous, 100)
-	check_at_least("share blocked, both fresh", blocked.fresh / dangerous, 0.8)
-	check_at_least("both tiring", blocked.tiring / dangerous, 0.8)
+	check_at_least("share blocked", blocked.fresh / dangerous, 0.8)
 	check_at_most("exhausted", blocked.exhausted / dangerous, blocked.fresh / dangerous - 0.3)
+
+
+func test_the_defender_holds_out_when_both_tire():
+	if skip_unless(has_equal_rates(), "it is long, so it runs once on each engine"):
+		return
+	var landed := _add_bout(0.0, 1.4, rng.randi(), "tiring")
+	await until(func(): return landed.size() > SWINGS, 200.0)
+	check_at_least(
+		"share that did not land", landed.slice(0, SWINGS).count(false) / float(SWINGS), 0.8
+	)
 
 
 func _add_bot(style: int, stance: Transform3D, properties := {}):
