@@ -214,7 +214,7 @@ func test_it_works_on_a_moving_rig_and_stays_down_through_a_teleport():
 
 
 func test_teleports_snap_turns_and_glitches_press_nothing():
-	add_button(at(0, 1, -0.6, turned(Vector3.FORWARD, -90)))
+	add_button(at(0, 1, -0.6, turned(Vector3.FORWARD, 90)))
 	await add_finger(right, Vector3(0, 0.15, 0))
 	for jump in [at(-0.4, 0, 0), at(0, 0, 0, turned(Vector3.UP, 30))]:
 		for pose in [jump, Transform3D()]:
@@ -373,3 +373,54 @@ func test_only_the_right_one_of_a_wall_of_buttons_is_pressed():
 			await slide(right, Vector3(index * 0.25, height, 0), 5.0)
 			await frames(2)
 	check_equal("buttons pressed", pressed, [3, 32, 33, 97])
+
+
+func test_a_held_body_presses_and_its_hand_feels_the_click():
+	add_button(at(0, 1, 0), {haptic_strength = 0.9})
+	var bat = add_body(&"VelocityGrabbable", Shapes.cube(0.06), at(0, 1.5, 0), {gravity_scale = 0.0})
+	right.place(at(0, 1.5, 0))
+	var hand = add(&"HeftHand", {}, right.controller)
+	await seconds(0.1)
+	hand.grab(bat)
+	await seconds(0.1)
+	right.pulses.clear()
+	for speed in [0.5, 4.0, 10.0]:
+		for height in [0.9, 1.5]:
+			await slide(right, Vector3(0, height, 0), speed)
+			await seconds(0.2)
+	check_equal("presses", presses.size(), 3)
+	check_equal("clicks", right.pulses.filter(func(pulse): return pulse.amplitude > 0.89).size(), 3)
+
+
+func test_it_works_while_time_stands_still():
+	add_button()
+	await add_finger(right)
+	Engine.time_scale = 0.0
+	await tap(right)
+	check_equal("presses and releases", [presses.size(), releases.size()], [1, 1])
+
+
+func test_a_presser_in_another_world_presses_only_its_own_button():
+	add_button()
+	var presses_here := presses
+	var viewport = add(&"SubViewport", {own_world_3d = true})
+	add_button(at(0, 1, 0), {}, viewport)
+	var finger = add_body(&"Area3D", Shapes.sphere(TIP), at(0, 1.1, 0), {}, viewport)
+	await seconds(0.1)
+	await animate(0.2, func(time): finger.position.y = 1.1 - time)
+	check_equal("presses here and there", [presses_here.size(), presses.size()], [0, 1])
+
+
+func test_a_copy_or_a_reparented_button_has_one_cap_and_works():
+	add_button(at(3, 1, 0))
+	await seconds(0.1)
+	button = button.duplicate()
+	button.position.x = 0.0
+	add_child(button)
+	presses = watch(button.pressed)
+	var finger = await add_finger(right)
+	button.reparent(add(&"Node3D"))
+	finger.reparent(add(&"Node3D", {}, right.controller))
+	await seconds(0.1)
+	await tap(right)
+	check_equal("caps and presses", [button.get_child_count(true), presses.size()], [1, 1])

@@ -319,3 +319,80 @@ func test_it_keeps_its_path_while_disabled_frozen_or_paused():
 		switch[0].set(switch[1], before)
 		await seconds(1.0)
 		check_near("where it falls to", sash.position, Vector3(0, 1.1, 0), 0.0001)
+
+
+func test_a_door_opens_in_a_flush_frame_of_any_kind_and_stops_at_a_wall():
+	add_floor()
+	add_csg_box(Vector3(1, 3, 0.2), at(-0.5, 1.1, 0))
+	add_server_body(Shapes.box(Vector3(1, 3, 0.2)), at(1.305, 1.1, 0))
+	add_body(&"StaticBody3D", Shapes.box(Vector3(4, 3, 0.1)), at(0, 1.1, -0.75))
+	await ticks(2)
+	var door = add_door({position = Vector3(0, 1, 0)})
+	await hold(door, HANDLE)
+	await swing(1.3, 0.8)
+	await seconds(0.2)
+	check_near("how far its edge reaches", (door.transform * Vector3(0.8, 0, -0.02)).z, -0.7, 0.004)
+
+
+func test_a_handle_turns_on_a_swinging_door():
+	var door = add_door({damping = 0.0, friction = 0.0})
+	var properties := {position = HANDLE, axis = Vector3.BACK, mass = 0.2, spring_stiffness = 2.0, damping = 30.0}
+	var handle = add_part(&"VelocityHinge", Vector3(0.1, 0.02, 0.1), Vector3.ZERO, properties, door)
+	await seconds(1.0)
+	var drift := track_most(func(): return (drawn_pose(door) * HANDLE).distance_to(drawn_pose(handle).origin))
+	door.apply_impulse(Vector3(0, 0, -3), HANDLE)
+	handle.spring_rest = 0.5
+	await seconds(1.0)
+	check_near("the door's value", door.value, 3 * 0.7 / 2.135, 0.04)
+	check_near("the handle's value", handle.value, 0.5, 0.015)
+	check_at_most("mm between them", 1000 * drift[0], 0.1)
+
+
+func test_one_hand_works_a_bolt_on_what_the_other_holds():
+	var rifle = add_body(&"VelocityGrabbable", Shapes.box(Vector3(0.05, 0.1, 0.8)), at(0, 1.1, 0))
+	rifle.gravity_scale = 0.0
+	var properties := {position = Vector3(0, 0.05, -0.2), mass = 0.1, upper_limit = 0.15}
+	var bolt = add_part(&"VelocitySlider", Vector3.ONE * 0.04, Vector3.ZERO, properties, rifle)
+	await hold(rifle, Vector3.ZERO, left)
+	await hold(bolt, Vector3.ZERO)
+	var lag := track_most(func(): return drawn_pose(bolt).origin.distance_to(right.position))
+	var work := func(time):
+		left.position = Vector3(0.3, 0.2, 0.5) * smoothstep(0, 1, time) + Vector3(0, 1.1, 0)
+		right.position = left.position + Vector3(0, 0.05, -0.2 + 0.1 * smoothstep(0, 1, time))
+	await animate(1.0, work)
+	await seconds(0.1)
+	check_near("value", bolt.value, 0.1, 0.001)
+	check_at_most("mm from the hand", 1000 * lag[0], 3.0 if has_equal_rates() else 6.0)
+
+
+func test_it_works_far_away_under_a_scaled_parent():
+	origin.position = Vector3(2000, 0, 0)
+	var house = add(&"Node3D", {transform = at(2000, 0, 0, Basis.from_scale(Vector3.ONE * 2))})
+	var drawer = add_drawer({}, house)
+	var grabber = await hold(drawer, Vector3.ZERO)
+	await reach(right, at(0, 2.2, 0.2))
+	await seconds(0.2)
+	grabber.release()
+	await seconds(1.0)
+	check_near("where it is", drawer.global_position, Vector3(2000, 2.2, 0.2), 0.002)
+	check("it sleeps", drawer.sleeping)
+
+
+func test_a_short_teleport_does_not_yank_it():
+	var drawer = add_drawer()
+	await hold(drawer, Vector3(0, 0, 0.2))
+	origin.position.z += 0.3
+	await seconds(0.3)
+	check_near("value", drawer.value, 0.0, 0.001)
+
+
+func test_drawers_that_touch_all_fall_asleep():
+	var drawers := range(4).map(func(row): return add_drawer({position = Vector3(0, 1 + 0.0205 * row, 0)}))
+	await seconds(1.0)
+	drawers[1].apply_central_impulse(Vector3(0, 0, 1))
+	await seconds(4.0)
+	check_near("the one that was pushed", drawers[1].value, 0.19, 0.02)
+	check_equal("the others", [drawers[0].value, drawers[2].value, drawers[3].value], [0.0, 0.0, 0.0])
+	var awake := track_most(func(): return drawers.filter(func(one): return not one.sleeping).size())
+	await seconds(1.0)
+	check_equal("most awake at once", awake[0], 0)

@@ -8,6 +8,7 @@ use crate::math::{Pose, Velocity};
 
 /// The share of the hands' strength that catching up counts on for braking.
 const BRAKING_SHARE: f32 = 0.6;
+const ROUNDING: f64 = 1e-6;
 /// Slower than this, it is at rest.
 const STILL_RATE: f32 = 1e-3;
 
@@ -149,7 +150,12 @@ impl Mechanism {
         if self.is_at_rest() {
             self.rate = 0.0;
         }
-        self.value = settings.within_limits(self.value + f64::from(self.rate * dt));
+        let value = settings.within_limits(self.value + f64::from(self.rate * dt));
+        // A script may compare it with a limit.
+        let mut limits = settings.limits.into_iter().flatten();
+        self.value = limits
+            .find(|limit| (limit - value).abs() < ROUNDING)
+            .unwrap_or(value);
     }
 
     /// The spring and the damping are implicit, which makes them extra inertia.

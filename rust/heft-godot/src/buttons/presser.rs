@@ -23,8 +23,8 @@ const RIGID_LEAP: f32 = 0.05;
 /// Scenery that has been still for this many readings is read only once in that many moments.
 const DOZE: u32 = 8;
 const MOMENTS_BETWEEN_SHAPE_READS: u64 = 16;
-/// Jolt turns a bouncing body round as soon as it is this near to what it will hit.
-const BOUNCE_GAP: f32 = 0.02;
+/// Jolt turns a bouncing body round up to 2 cm short of what it hits. This looks a little further.
+const BOUNCE_GAP: f32 = 0.03;
 /// In m/s.
 const SLOWEST_BOUNCE: f32 = 0.5;
 

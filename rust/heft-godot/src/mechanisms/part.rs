@@ -46,7 +46,8 @@ pub(super) struct Part {
     grips: Vec<(InstanceId, Grip)>,
     step: Option<Step>,
     ticket: Option<Ticket>,
-    /// What the engine was last told to move it at. `None` if it was left to itself.
+    /// What the engine was last told to move it at, less the gravity that this allowed for, since a
+    /// new body has none until its first step. `None` if it was left to itself.
     given: Option<Velocity>,
     published: f32,
     pub seconds_still: f32,
@@ -182,7 +183,7 @@ impl Part {
         let end = self.mechanism.pose(&self.settings.guide, &anchor.end);
         let velocity = Velocity::between(&body.pose, &end, rigid.center, dt);
         rigid.write(velocity, dt);
-        self.given = Some(velocity);
+        self.given = Some(velocity - fall(&rigid, dt));
         self.show(self.mechanism.value);
         if let Some((amplitude, seconds)) = self.publish() {
             holding
@@ -346,9 +347,14 @@ impl Part {
 /// What the engine's contacts, and a game's impulses, did to its velocity in the last step.
 fn blow(rigid: &Rigid, given: Option<Velocity>, dt: f32) -> Velocity {
     // A body that was woken may or may not have had a step of gravity since.
-    let fall = Velocity::new(rigid.gravity * dt, glam::Vec3::ZERO);
+    let fall = fall(rigid, dt);
     let has_fallen = rigid.velocity.linear.distance(fall.linear) < rigid.velocity.linear.length();
-    rigid.velocity - given.unwrap_or(if has_fallen { fall } else { Velocity::ZERO })
+    let unforced = if has_fallen { fall } else { Velocity::ZERO };
+    rigid.velocity - given.map_or(unforced, |given| given + fall)
+}
+
+fn fall(rigid: &Rigid, dt: f32) -> Velocity {
+    Velocity::new(rigid.gravity * dt, glam::Vec3::ZERO)
 }
 
 fn is_slow(body: &Body) -> bool {
