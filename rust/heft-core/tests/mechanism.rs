@@ -245,3 +245,10 @@ fn each_notch_and_limit_is_reported_once_under_a_trembling_hand() {
         (vec![1, 2, 3, 2, 1, 0], vec![true, false])
     );
 }
+
+#[test]
+fn a_weak_spring_moves_a_heavy_body() {
+    let mut bench = Bench::new(DRAWER, 100.0);
+    (bench.settings.spring_stiffness, bench.settings.spring_rest) = (1.0, 1.0);
+    assert!((bench.wait(5.0) - (1.0 - 0.5_f64.cos())).abs() < 0.002);
+}

@@ -185,7 +185,7 @@ impl HandModel {
 
     /// Whether a jump has been observed that no tick has reported yet.
     pub fn has_pending_jump(&self) -> bool {
-        self.rig.has_pending_jump() || self.local.has_pending_jump()
+        self.announced || self.rig.has_pending_jump() || self.local.has_pending_jump()
     }
 
     /// Whether the rig has been teleported since the last tick.

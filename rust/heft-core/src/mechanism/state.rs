@@ -120,7 +120,13 @@ impl Mechanism {
             limits.map(|limit| ((limit - self.value) as f32 / dt).clamp(-top, top))
         });
         let rate = contest.outcome().min(fastest).max(slowest);
-        self.is_urged = rate.abs() >= STILL_RATE;
+        // A weak spring takes many ticks to get a heavy door going.
+        self.is_urged = rate.abs() >= STILL_RATE.min(self.rate.abs() + STILL_RATE * dt);
+        let rate = if self.is_urged || pull.strength > 0.0 {
+            rate
+        } else {
+            0.0
+        };
         body.coasting = carried + Velocity::new(self.gauge.linear, self.gauge.angular) * rate;
         body.mobility = Some(line.mobility(contest.inertia));
         let rows = [

@@ -80,6 +80,14 @@ impl Buttons {
         }
     }
 
+    /// Takes the next move of every presser in `rig` as a teleport.
+    pub fn announce_teleport(&mut self, rig: Option<&Gd<Node3D>>) {
+        self.finder
+            .pressers
+            .values_mut()
+            .for_each(|presser| presser.announce_teleport(rig));
+    }
+
     /// Whether anything that could press one is near any button.
     pub fn are_approached(&self) -> bool {
         !self.finder.pressers.is_empty()

@@ -190,6 +190,14 @@ impl Presser {
         self.swept_bounds(moment).intersects(bounds)
     }
 
+    pub fn announce_teleport(&mut self, rig: Option<&Gd<Node3D>>) {
+        if let Gait::OnRig(follower) = &mut self.gait
+            && follower.rig.as_ref() == rig
+        {
+            follower.model.announce_teleport();
+        }
+    }
+
     pub fn follower(&self) -> Option<&Follower> {
         match &self.gait {
             Gait::OnRig(follower) => Some(follower),

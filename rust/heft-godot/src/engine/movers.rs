@@ -6,7 +6,7 @@ use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use heft_core::dynamics::{Body, BodyId, Impact, Role, Scene, Touches};
 use heft_core::geometry::{Path, sweep};
-use heft_core::math::Pose;
+use heft_core::math::{Pose, Velocity};
 use rustc_hash::FxHashMap;
 
 use super::casts::Casts;
@@ -14,6 +14,7 @@ use super::convert::vector3;
 use super::obstacles::are_excepted;
 use super::physics::{Found, Physics, Search};
 use super::rigid::{Rigid, describe_surface};
+use crate::nodes::{VelocityHinge, VelocitySlider};
 
 /// Anything slower than this, in m/s, is seen before it can reach a mover.
 const FASTEST_VISITOR: f32 = 40.0;
@@ -197,7 +198,7 @@ impl Movers {
         self.nodes.get(&body).copied()
     }
 
-    /// The loose bodies that were near a steered mover in this tick.
+    /// The sleeping mechanisms that were near a steered or moving mover in this tick.
     pub fn met(&self) -> &[InstanceId] {
         &self.met
     }
@@ -309,7 +310,8 @@ impl Movers {
             }
         }
 
-        let steered = scene.bodies().iter().any(|body| body.role == Role::Steered);
+        let stirs = (scene.bodies().iter())
+            .any(|body| body.role == Role::Steered || body.coasting != Velocity::ZERO);
         for found in self.found.chunk_by(|a, b| a.rid == b.rid) {
             let Found { rid, node, .. } = found[0];
             if self.members.contains_key(&rid) {
@@ -319,6 +321,12 @@ impl Movers {
             if let Some(rigid) = physics.add_obstacle(found, leader.center, range, dt, scene) {
                 let index = scene.bodies().len() - 1;
                 let body = &mut scene.bodies_mut()[index];
+                if let Some(node) = node.filter(|node| is_mechanism(*node)) {
+                    // It is asleep, and must not be pushed off its path as a free body would be.
+                    (body.role, body.coasting) = (Role::Fixed, Velocity::ZERO);
+                    self.met.extend(stirs.then_some(node));
+                    continue;
+                }
                 let center = body.pose.transform_point(body.center);
                 let is_near = |mover: &Mover| {
                     mover.center.distance(center) < mover.radius + body.collider.reach(body.center)
@@ -330,7 +338,6 @@ impl Movers {
                     body.role = Role::Steered;
                 }
                 self.loose.push((index, rigid));
-                self.met.extend(node.filter(|_| steered));
             }
         }
     }
@@ -366,4 +373,8 @@ impl Movers {
             }
         }
     }
+}
+
+fn is_mechanism(node: InstanceId) -> bool {
+    super::node::<VelocityHinge>(node).is_some() || super::node::<VelocitySlider>(node).is_some()
 }

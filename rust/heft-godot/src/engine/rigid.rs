@@ -21,7 +21,7 @@ pub struct Rigid {
     pub velocity: Velocity,
     pub gravity: Vec3,
     /// From gravity and constant forces.
-    acceleration: Velocity,
+    pub acceleration: Velocity,
     damping: [f32; 2],
 }
 

@@ -76,7 +76,7 @@ impl Mechanisms {
     /// Reads the solved bodies, and lets those that are still fall asleep.
     pub fn review(&mut self, holding: &Holding, movers: &Movers, dt: f32) {
         self.each_awake(|part| part.review(holding, movers, dt));
-        // A sleeping one would be taken for a free body by whatever is about to push it.
+        // A sleeping one would be a wall to whatever is about to push it.
         for id in movers.met() {
             if let Some(part) = self.wake(*id) {
                 part.seconds_still = 0.0;

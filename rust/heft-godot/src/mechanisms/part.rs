@@ -344,13 +344,13 @@ impl Part {
     }
 }
 
-/// What the engine's contacts, and a game's impulses, did to its velocity in the last step.
+/// What the engine's contacts, and a game's impulses and forces, add to its velocity in a step.
 fn blow(rigid: &Rigid, given: Option<Velocity>, dt: f32) -> Velocity {
     // A body that was woken may or may not have had a step of gravity since.
     let fall = fall(rigid, dt);
     let has_fallen = rigid.velocity.linear.distance(fall.linear) < rigid.velocity.linear.length();
     let unforced = if has_fallen { fall } else { Velocity::ZERO };
-    rigid.velocity - given.map_or(unforced, |given| given + fall)
+    rigid.velocity - given.map_or(unforced, |given| given + fall) + (rigid.acceleration * dt - fall)
 }
 
 fn fall(rigid: &Rigid, dt: f32) -> Velocity {

@@ -24,6 +24,7 @@ impl Runtime {
     /// Takes the next move of `node`, and of everything that follows its rig, as a teleport.
     pub fn announce_teleport(&mut self, node: InstanceId, rig: Option<Gd<Node3D>>) {
         self.holding.announce_teleport(node, rig.as_ref());
+        self.buttons.announce_teleport(rig.as_ref());
         self.paddling.announce_teleport(node, rig.as_ref());
         self.fields.announce_teleport(node, rig.as_ref());
     }
