@@ -210,3 +210,18 @@ func test_a_constant_force_acts_along_the_path():
 	drawer.add_constant_central_force(Vector3(5, 5, 2))
 	await seconds(1.0)
 	check_near("value after 1 s at 0.5 m/s²", drawer.value, 0.25, 0.02)
+
+
+func test_tracking_noise_does_not_send_it_off_on_release():
+	var drawer = add_drawer({value = 0.15})
+	await ticks(2)
+	var grabber = await hold(drawer, Vector3(0, 0, 0.2))
+	var furthest := 0.0
+	for _round in 8:
+		grabber.grab(drawer)
+		await animate(0.3, func(_time): right.position.z = 0.35 + rng.randfn(0.0, 0.001))
+		grabber.release()
+		var released_at: float = drawer.value
+		await seconds(0.4)
+		furthest = maxf(furthest, absf(drawer.value - released_at))
+	check_at_most("mm that it coasts", 1000 * furthest, 10.0)

@@ -172,10 +172,13 @@ func test_drawers_that_nearly_touch_move_alone_and_all_fall_asleep():
 	)
 	await seconds(1.0)
 	var grabber = await hold(drawers[1], Vector3(0, 0, 0.2))
-	await slide(right, right.position + Vector3(0, 0, 0.05), 0.5)
+	for _frame in 9:
+		right.position.z += 0.5 * frame_time
+		await frames()
 	grabber.release()
+	var released_at: float = drawers[1].value
 	await seconds(4.0)
-	check_near("the one that was flung", drawers[1].value, 0.05 + 0.19, 0.02)
+	check_near("the one that was flung", drawers[1].value - released_at, 0.19, 0.02)
 	check_equal(
 		"the others", [drawers[0].value, drawers[2].value, drawers[3].value], [0.0, 0.0, 0.0]
 	)

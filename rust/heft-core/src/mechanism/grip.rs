@@ -7,12 +7,16 @@ use glam::{Quat, Vec3};
 use super::guide::{Freedom, Guide};
 use super::state::Anchor;
 use crate::hand::Motion;
-use crate::math::{Pose, twist_between};
+use crate::math::{Pose, Velocity, twist_between};
 
 /// A hinge that is gripped this near its axis is a knob, and follows the wrist.
 const KNOB_RADIUS: f32 = 0.06;
 /// Within this share of the grip's radius from the axis, a hand's bearing is noise.
 const DEAD_SHARE: f32 = 0.2;
+/// In m/s. A slower hand means to leave it where it is, and the rest is tracking noise.
+const SLOWEST_FLING: f32 = 0.2;
+/// Turns a wrist's spin into such a speed, in metres.
+const WRIST_ARM: f32 = 0.2;
 
 /// What hands ask of a mechanism over one tick.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,6 +25,8 @@ pub struct Pull {
     pub to: f64,
     /// A force or a torque. Zero when nothing holds it.
     pub strength: f32,
+    /// The rate to leave it at if they let go now.
+    pub fling: f32,
 }
 
 impl Pull {
@@ -32,6 +38,7 @@ impl Pull {
             from: self.from + (other.from - self.from) * share,
             to: self.to + (other.to - self.to) * share,
             strength,
+            fling: self.fling + (other.fling - self.fling) * share as f32,
         }
     }
 }
@@ -79,11 +86,7 @@ impl Grip {
         }
         let from = self.target;
         if let Some(measure) = self.measure(guide, &anchor.end.inv_mul(&hand.end)) {
-            let step = measure + self.offset - from;
-            self.target += match guide.freedom {
-                Freedom::Turn => (step + PI).rem_euclid(TAU) - PI,
-                Freedom::Slide => step,
-            };
+            self.target += shortest(guide, measure + self.offset - from);
         }
         let [force, torque] = limits;
         let strength = match guide.freedom {
@@ -95,12 +98,44 @@ impl Grip {
             from,
             to: self.target,
             strength,
+            fling: 0.0,
         };
         // A hand that has gone right round a stopped crank need not unwind.
         if guide.freedom == Freedom::Turn {
             self.target -= ((self.target - value) / TAU).trunc() * TAU;
         }
         pull
+    }
+
+    /// The rate that a hand's global `velocity` stands for.
+    pub fn fling(
+        &self,
+        guide: &Guide,
+        anchor: &Anchor,
+        hand: &Pose,
+        velocity: &Velocity,
+        dt: f32,
+    ) -> f32 {
+        let before = self.measure(
+            guide,
+            &anchor
+                .start
+                .inv_mul(&velocity.advance(hand, Vec3::ZERO, -dt)),
+        );
+        let now = self.measure(guide, &anchor.end.inv_mul(hand));
+        let rate = before.zip(now).map_or(0.0, |(before, now)| {
+            shortest(guide, now - before) as f32 / dt
+        });
+        let arm = match guide.freedom {
+            Freedom::Turn if self.is_on_knob(guide) => WRIST_ARM,
+            Freedom::Turn => self.radial(guide).length(),
+            Freedom::Slide => 1.0,
+        };
+        if rate.abs() * arm < SLOWEST_FLING {
+            0.0
+        } else {
+            rate
+        }
     }
 
     fn radial(&self, guide: &Guide) -> Vec3 {
@@ -130,5 +165,12 @@ impl Grip {
             }
         };
         Some(measure.into())
+    }
+}
+
+fn shortest(guide: &Guide, step: f64) -> f64 {
+    match guide.freedom {
+        Freedom::Turn => (step + PI).rem_euclid(TAU) - PI,
+        Freedom::Slide => step,
     }
 }

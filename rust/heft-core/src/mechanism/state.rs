@@ -67,11 +67,18 @@ pub struct Mechanism {
     /// Measures the rate. Its wanted speed is what the anchor's motion alone gives.
     gauge: Row,
     is_urged: bool,
+    /// The hands' rate with the noise taken out, while it keeps up with them.
+    fling: Option<f32>,
 }
 
 impl Mechanism {
     pub fn pose(&self, guide: &Guide, anchor: &Pose) -> Pose {
         *anchor * guide.offset(self.value)
+    }
+
+    /// Puts it at `value`, at rest.
+    pub fn put(&mut self, value: f64) {
+        (self.value, self.rate, self.fling) = (value, 0.0, None);
     }
 
     /// Whether it is still, and would stay so if what it leans on were taken away.
@@ -108,11 +115,17 @@ impl Mechanism {
         self.gauge = line.row();
         self.gauge.wanted_speed = self.gauge.speed(&carried);
         body.role = Role::Guided;
+        let fling = self.fling.take();
         if settings.locked {
             (body.coasting, body.mobility, self.is_urged) = (carried, Some(Mobility::FIXED), false);
             return;
         }
 
+        if pull.strength > 0.0 {
+            self.fling = ((pull.from - self.value).abs() < guide.tremor()).then_some(pull.fling);
+        } else if let Some(fling) = fling {
+            self.rate = fling;
+        }
         let weight = line.unit.linear.dot(body.gravity) * body.mass.mass;
         let contest = self.contest(settings, &line, weight, pull, dt);
         let top = guide.top_rate();

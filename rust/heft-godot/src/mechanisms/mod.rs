@@ -1,6 +1,7 @@
 //! Steps every `VelocityHinge` and `VelocitySlider`. They have no joint: each is put on its path in
 //! every tick, and sleeps when it is still.
 
+mod grips;
 mod housing;
 mod mount;
 mod node;
@@ -54,7 +55,7 @@ impl Mechanisms {
     /// A hand is about to take the body, perhaps one that has only just let go of it.
     pub fn before_grab(&mut self, id: InstanceId, holding: &Holding) {
         if let Some(part) = self.wake(id) {
-            part.drop_old_grips(holding);
+            part.grips.drop_released(holding);
         }
     }
 
@@ -68,9 +69,9 @@ impl Mechanisms {
         holding: &Holding,
         movers: &mut Movers,
         physics: &mut Physics,
-        dt: f32,
+        clock: &Clock,
     ) {
-        self.each_awake(|part| part.submit(holding, movers, physics, dt));
+        self.each_awake(|part| part.submit(holding, movers, physics, clock));
     }
 
     /// Reads the solved bodies, and lets those that are still fall asleep.

@@ -6,8 +6,9 @@ use godot::prelude::*;
 use heft_core::dynamics::{Body, Role};
 use heft_core::hand::Clock;
 use heft_core::math::{Pose, Velocity, rotate_tensor};
-use heft_core::mechanism::{Anchor, Grip, Marks, Mechanism, Pull, Settings};
+use heft_core::mechanism::{Anchor, Marks, Mechanism, Settings};
 
+use super::grips::Grips;
 use super::housing::Housing;
 use super::mount::Mount;
 use super::node::MechanismNode;
@@ -43,7 +44,7 @@ pub(super) struct Part {
     moved_to: Option<Transform3D>,
     housing: Option<Housing>,
     puppet: Puppet,
-    grips: Vec<(InstanceId, Grip)>,
+    pub grips: Grips,
     step: Option<Step>,
     ticket: Option<Ticket>,
     /// What the engine was last told to move it at, less the gravity that this allowed for, since a
@@ -56,7 +57,7 @@ pub(super) struct Part {
 impl Part {
     pub fn new(mut node: MechanismNode, clock: &Clock) -> Option<Self> {
         let body = node.body().filter(|body| body.is_inside_tree())?;
-        let settings = node.settings();
+        let (id, settings) = (body.instance_id(), node.settings());
         let mount = Mount::new(
             &body,
             body.get_transform(),
@@ -64,11 +65,11 @@ impl Part {
             clock,
         )?;
         let mut mechanism = Mechanism::default();
-        mechanism.value = settings.within_limits(node.value().into());
+        mechanism.put(settings.within_limits(node.value().into()));
         let published = mechanism.value as f32;
         node.put_value(published);
         Some(Self {
-            id: body.instance_id(),
+            id,
             is_awake: true,
             is_stale: false,
             marks: Marks::new(&settings, mechanism.value),
@@ -80,7 +81,7 @@ impl Part {
             mount,
             moved_to: None,
             housing: None,
-            grips: Vec::new(),
+            grips: Grips::new(id),
             step: None,
             ticket: None,
             given: None,
@@ -94,11 +95,6 @@ impl Part {
         self.moved_to = Some(local);
     }
 
-    pub fn drop_old_grips(&mut self, holding: &Holding) {
-        self.grips
-            .retain(|(hand, _)| holding.hands_on(self.id).any(|holder| holder.id == *hand));
-    }
-
     pub fn observe(&mut self, clock: &Clock) {
         self.take_orders(clock);
         self.mount.observe(clock);
@@ -109,8 +105,9 @@ impl Part {
         holding: &Holding,
         movers: &mut Movers,
         physics: &mut Physics,
-        dt: f32,
+        clock: &Clock,
     ) {
+        let dt = clock.dt();
         let (guide, rid) = (self.settings.guide, self.body.get_rid());
         let anchor = self.mount.anchor(dt);
         let Some(rest) = self.mount.placement() else {
@@ -122,7 +119,8 @@ impl Part {
         // A parent's move must reach the server first, or it would undo what is written here.
         self.body.force_update_transform();
         let Some(mut rigid) = Rigid::read(rid).filter(|_| !self.body.is_freeze_enabled()) else {
-            (self.mechanism.rate, self.given) = (0.0, None);
+            self.mechanism.put(self.mechanism.value);
+            self.given = None;
             return self.park();
         };
         let pose = self.mechanism.pose(&guide, &anchor.start);
@@ -141,7 +139,9 @@ impl Part {
         housing
             .members()
             .for_each(|member| movers.ignore(rid, member));
-        let pull = self.pull(holding, &anchor);
+        let pull = self
+            .grips
+            .pull(holding, &guide, self.mechanism.value, &anchor, clock);
         let Some(body) = movers.staged(ticket) else {
             return;
         };
@@ -238,14 +238,14 @@ impl Part {
         if std::mem::take(&mut self.is_stale) {
             self.settings = self.node.settings();
             if self.node.value() != self.published {
-                (self.mechanism.value, self.mechanism.rate) = (self.node.value().into(), 0.0);
+                self.mechanism.put(self.node.value().into());
             }
             self.mechanism.value = self.settings.within_limits(self.mechanism.value);
             self.seconds_still = 0.0;
             self.publish();
         }
         if old_guide != self.settings.guide {
-            (self.housing, self.grips) = (None, Vec::new());
+            (self.housing, self.grips) = (None, Grips::new(self.id));
         }
         let offset = || old_guide.offset(self.node.shown_value());
         if let Some(mount) = self
@@ -255,45 +255,6 @@ impl Part {
         {
             (self.mount, self.housing, self.seconds_still) = (mount, None, 0.0);
         }
-    }
-
-    fn pull(&mut self, holding: &Holding, anchor: &Anchor) -> Pull {
-        self.drop_old_grips(holding);
-        let Some(hold) = holding.hold_on(self.id) else {
-            return Pull::default();
-        };
-        let (guide, value) = (&self.settings.guide, self.mechanism.value);
-        let pulls = holding
-            .hands_on(self.id)
-            .zip(hold.grasp.offsets())
-            .map(|(hand, offset)| {
-                let (motion, strength) = (hand.follower.model.motion(), hand.strength());
-                let index = self
-                    .grips
-                    .iter()
-                    .position(|(id, _)| *id == hand.id)
-                    .unwrap_or_else(|| {
-                        self.grips.push((
-                            hand.id,
-                            Grip::new(
-                                guide,
-                                value,
-                                &anchor.start,
-                                &motion.start,
-                                offset.translation,
-                            ),
-                        ));
-                        self.grips.len() - 1
-                    });
-                self.grips[index].1.pull(
-                    guide,
-                    value,
-                    anchor,
-                    motion,
-                    [strength.force, strength.torque],
-                )
-            });
-        pulls.reduce(Pull::with).unwrap_or_default()
     }
 
     /// Frozen, or out of the simulation: it stays on its path as any node would.

@@ -131,8 +131,12 @@ impl Runtime {
         // Each family submits its movers.
         self.drive_held(dt);
         self.drive_fields();
-        self.mechanisms
-            .submit(&self.holding, &mut self.movers, &mut self.physics, dt);
+        self.mechanisms.submit(
+            &self.holding,
+            &mut self.movers,
+            &mut self.physics,
+            &self.clock,
+        );
         self.sweep_flights(dt);
 
         self.movers.solve(&mut self.physics, dt);
