@@ -131,7 +131,6 @@ fn hand(criterion: &mut Criterion) {
             reading.local = yawed(clock.tick_time.sin() as f32);
             model.observe(&reading, &clock);
             clock.end_frame();
-            model.end_frame(&clock);
             model.motion().end
         });
     });
