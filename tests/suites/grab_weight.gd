@@ -268,7 +268,8 @@ func _check_holds_still(body: RigidBody3D) -> void:
 	var hand = await hold(right, body, GRIP)
 	var worst := Vector3.ZERO
 	for _heading in 4:
-		await reach(right, Transform3D(random_orientation(), GRIP.origin), 0.7)
+		# Slowly enough to be within the hand's torque, since lag is not what this measures.
+		await reach(right, Transform3D(random_orientation(), GRIP.origin), 1.4)
 		await seconds(0.5)
 		var gap := peak(func(): return 1000 * simulated(body).origin.distance_to(GRIP.origin))
 		var turn := peak(func(): return degrees_apart(simulated(body).basis, hand.global_basis))
