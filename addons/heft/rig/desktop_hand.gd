@@ -3,7 +3,7 @@ extends RefCounted
 
 const Controller := preload("simulated_controller.gd")
 
-const REST := Vector3(0.2, -0.2, -0.5)
+const REST := Vector3(0.23, -0.24, -0.5)
 const NEAREST := Vector3(0.7, 0.5, -0.15)
 const FARTHEST := Vector3(-0.7, -0.8, -1.0)
 const THRUST := Vector3(0.0, 0.1, -0.45)
