@@ -19,7 +19,7 @@ use heft_core::hand::Clock;
 pub use blades::Blade;
 pub use grabbable::{Grabbable, Kind};
 pub use hand::Hand;
-pub use hold::{Hold, Holder};
+pub use hold::Hold;
 pub use impacts::LastHit;
 
 use crate::nodes::HeftHand;
