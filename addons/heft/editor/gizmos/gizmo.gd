@@ -15,7 +15,8 @@ func _init(title: String, classes: Array[String], color: Color) -> void:
 	_classes = classes
 	create_material("lines", color, false, true)
 	create_material("faint", Color(color, 0.4))
-	create_material("fill", Color(color, 0.15), false, true)
+	# Not on top, which would make it opaque.
+	create_material("fill", Color(color, 0.15))
 	create_handle_material("handles")
 
 
