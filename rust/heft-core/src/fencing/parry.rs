@@ -11,6 +11,10 @@ const ALERT_DISTANCE: f32 = 1.2;
 const FORTE: f32 = 0.2;
 /// How far along the other blade it means to meet it.
 const FOIBLE: f32 = 0.8;
+/// A block further along the other blade than this would be missed, so it is moved in, by at
+/// most a lunge.
+const TIP: f32 = 0.9;
+const LUNGE: f32 = 0.15;
 /// How far to the side of the line of attack it blocks, which must clear its own body.
 const WIDTH: f32 = 0.38;
 /// How much further out it blocks a cut from above, to clear its head.
@@ -75,6 +79,8 @@ impl Parry {
         let ahead = CHEST.distance(hilt) - FOIBLE * hilt.distance(tip);
         let width = WIDTH + HEADROOM * self.side.y.max(0.0);
         let block = CHEST - line * ahead.clamp(0.7 * reach, 0.9 * reach) + self.side * width;
+        let beyond_tip = block.distance(hilt) - TIP * hilt.distance(tip);
+        let block = block.move_towards(hilt, beyond_tip.clamp(0.0, LUNGE));
         let across = line.cross(self.side);
         let preferred = hand.rotation * Vec3::NEG_Z + Vec3::Y * POINT_UP;
         let blade = across * 1.0_f32.copysign(across.dot(preferred));
