@@ -163,6 +163,23 @@ func test_stations_leave_the_tree_and_come_back():
 	await check_stations_work()
 
 
+func test_cargo_that_a_script_moves_away_does_not_fly_back():
+	build_station("gloves")
+	build_station("pearls")
+	for role in ["box_0", "box_1", "box_2"]:
+		await check_stations_work()
+		var boxes := stations.values().map(func(station): return station.parts[role])
+		await ticked
+		for box in boxes:
+			move_now(box, box.global_transform.translated(Vector3(0, 20, 0)))
+		var speed := peak(
+			func(): return boxes.map(func(box): return box.linear_velocity.length()).max()
+		)
+		await seconds(0.2)
+		stop_peaks()
+		check_at_most("m/s of %s" % role, speed.value, 15.0)
+
+
 func test_a_copy_of_a_held_body_is_free_and_as_it_was():
 	var body = add_cube(GRIP)
 	await hold(right, body, GRIP)
