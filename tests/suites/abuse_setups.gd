@@ -180,6 +180,22 @@ func test_cargo_that_a_script_moves_away_does_not_fly_back():
 		check_at_most("m/s of %s" % role, speed.value, 15.0)
 
 
+func test_cargo_moved_away_as_it_is_picked_up_does_not_fly_back():
+	var speeds := []
+	for family in ["gloves", "pearls"]:
+		for role in ["box_0", "box_1", "box_2"]:
+			var station := build_station(family, self, family + role)
+			station.root.position.z = SPACING * speeds.size()
+			var box: RigidBody3D = station.parts[role]
+			var send_away := func(body):
+				if body == box:
+					move_now(box, box.global_transform.translated(Vector3(0, 20, 0)))
+			station.parts.field.picked_up.connect(send_away)
+			speeds.append(peak(func(): return box.linear_velocity.length()))
+	await seconds(1.0)
+	check_at_most("m/s", speeds.map(func(speed): return speed.value).max(), 15.0)
+
+
 func test_a_copy_of_a_held_body_is_free_and_as_it_was():
 	var body = add_cube(GRIP)
 	await hold(right, body, GRIP)
