@@ -1,7 +1,5 @@
 //! Heft's nodes for Godot 4. The mechanics themselves are in `heft-core`.
 
-#![allow(dead_code)]
-
 mod buttons;
 mod changes;
 mod engine;
