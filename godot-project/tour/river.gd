@@ -4,7 +4,9 @@ extends "res://tour/act.gd"
 const STROKE_TIME := 0.55
 const RECOVERY_TIME := 0.6
 ## Metres from the near bank, where there are no rocks.
-const CLEAR_LANE := 3.5
+const CLEAR_LANE := 4.0
+## Metres. A stroke turns the board by about 10°, so steering for a nearer point overshoots.
+const LOOK_AHEAD := 12.0
 
 var _board: PaddleBoard
 var _paddle: VelocityGrabbable
@@ -47,7 +49,7 @@ func _ride(title: String) -> float:
 ## One stroke, on the side that steers for a line this far from the near bank.
 func _stroke(lane: float) -> void:
 	var pose := pose_of(_board)
-	var ahead := pose.origin - pose.basis.z * 5.0
+	var ahead := pose.origin - pose.basis.z * LOOK_AHEAD
 	var side := 0.6 if ahead.z > lane else -0.6
 	var length := -(_paddle.get_node(^"Blade") as Node3D).position.y
 	await glide(right, Transform3D(Basis(), Vector3(side, length + 0.4, -0.7)), RECOVERY_TIME)
@@ -71,7 +73,7 @@ func _step_ashore() -> void:
 	for _attempt in 12:
 		if point_of(_board).z < 2.0:
 			break
-		await _stroke(-2.0)
+		await _stroke(-3.0)
 	await _press_b()
 	await let_go(right)
 	await wait(0.5)
