@@ -166,10 +166,23 @@ impl Carrier {
         if pose.is_finite() && body.velocity.is_finite() {
             cargo.set_motion(pose, body.velocity);
         }
+        self.place_welded();
+    }
+
+    /// Sends welded members to the cargo's pose in the coming step, wherever a script has put them.
+    pub fn place_welded(&mut self) {
+        let cargo = &self.field.cargo;
         if cargo.is_welded() {
             let server = &mut PhysicsServer3D::singleton();
             for (id, place) in cargo.members() {
-                self.claims[&id].place(server, cargo.whole().pose * place);
+                if let Some(claim) = self
+                    .claims
+                    .get_mut(&id)
+                    .filter(|claim| claim.node.is_instance_valid())
+                {
+                    claim.node.force_update_transform();
+                    claim.place(server, cargo.whole().pose * place);
+                }
             }
         }
     }

@@ -286,6 +286,12 @@ impl Fields {
             .for_each(|carrier| carrier.finish(movers, dt));
     }
 
+    /// Call after signal handlers have run in a tick. A welded body that one of them moved would
+    /// travel there in a single step, through whatever lies between.
+    pub fn undo_handlers_moves(&mut self) {
+        self.carriers().for_each(Carrier::place_welded);
+    }
+
     /// Call after held things are drawn, since a pearl may be one.
     pub fn draw(&mut self, clock: &Clock, movers: &mut Movers, interpolating: bool) {
         for glove in &mut self.gloves {

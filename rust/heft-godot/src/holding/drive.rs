@@ -27,6 +27,13 @@ const PRESSURE_PULSE_SECONDS: f32 = 0.05;
 /// The force, in N, at which pressing vibrates the hand most.
 const FULL_PRESSURE: f32 = 400.0;
 
+#[derive(PartialEq)]
+enum Outcome {
+    Driven,
+    /// The game has put the body out of reach, as in a respawn.
+    TakenAway,
+}
+
 impl Runtime {
     /// Call in every tick, so that a jump during a pause is acted on afterwards.
     pub fn note_hand_jumps(&mut self) {
@@ -49,6 +56,7 @@ impl Runtime {
     }
 
     pub fn drive_held(&mut self, dt: f32) {
+        let mut taken = Vec::new();
         for index in 0..self.holding.holds.len() {
             let hold = &self.holding.holds[index];
             if let Some(hands) = hold
@@ -61,12 +69,17 @@ impl Runtime {
                     .map(|hand| self.wrist_strength(hand))
                     .sum();
                 self.holding.holds[index].wrist_strength = wrist_strength;
-                self.drive(index, board, dt);
+                if self.drive(index, board, dt) == Some(Outcome::TakenAway) {
+                    taken.push(self.holding.holds[index].id);
+                }
             }
         }
+        taken
+            .into_iter()
+            .for_each(|body| self.take_from_hands(body));
     }
 
-    fn drive(&mut self, index: usize, board: Option<Rid>, dt: f32) -> Option<()> {
+    fn drive(&mut self, index: usize, board: Option<Rid>, dt: f32) -> Option<Outcome> {
         let hold = &mut self.holding.holds[index];
         let hands = hold.hands(&self.holding.hands)?;
         let (motions, strength) = (motions(&hands), hold.strength(&hands));
@@ -75,6 +88,26 @@ impl Runtime {
         let from = hold.grasp.target(&motions.map(|motion| motion.start));
         hold.grasp.ease(dt);
         let to = hold.grasp.target(&motions.map(|motion| motion.end));
+
+        let is_far_from = |pose: &Pose| {
+            let (grip, limit) = (
+                hold.grasp.grip(),
+                hold.body.settings().break_distance + LONGEST_TRAIL,
+            );
+            rigid
+                .placement
+                .pose
+                .transform_point(grip)
+                .distance(pose.transform_point(grip))
+                > limit
+        };
+        if is_far_from(&hold.placement.pose) {
+            if is_far_from(&from) {
+                return Some(Outcome::TakenAway);
+            }
+            // The game has carried it along with its player already.
+            hold.jump = None;
+        }
 
         let is_sword = matches!(hold.body.kind, Kind::Sword(_));
         let share = if is_sword {
@@ -139,7 +172,7 @@ impl Runtime {
         });
         body.rig_velocity = rig_velocity.linear * share;
         body.cannot_push = board.map(Rid::to_u64);
-        Some(())
+        Some(Outcome::Driven)
     }
 
     /// Reads the solved bodies, signals their impacts, and lets go of those left too far behind.

@@ -54,7 +54,8 @@ pub fn later(event: impl FnOnce() + 'static) {
 }
 
 /// Signals caused by a handler go out after that handler returns, so their order is the true one.
-pub(super) fn flush() {
+/// Returns whether any went out.
+pub(super) fn flush() -> bool {
     struct Flushing;
     impl Drop for Flushing {
         fn drop(&mut self) {
@@ -63,12 +64,14 @@ pub(super) fn flush() {
     }
 
     if FLUSHING.replace(true) {
-        return;
+        return false;
     }
     let _flushing = Flushing;
+    let any = WAITING.with_borrow(|waiting| !waiting.is_empty());
     std::iter::from_fn(|| WAITING.with_borrow_mut(VecDeque::pop_front))
         .take(MOST_IN_ONE_FLUSH)
         .for_each(|event| event());
+    any
 }
 
 pub(super) fn clear() {

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use heft_core::hand::Clock;
 
 use super::pacemaker::Timekeeper;
-use super::{act, ask};
+use super::{ask, signals};
 use crate::buttons::Buttons;
 use crate::engine::{Movers, Physics, Releases};
 use crate::fencing::Fencing;
@@ -41,7 +41,10 @@ pub(super) fn tick(tree: &Gd<SceneTree>, delta: f32) {
         waves.answer();
         ask(|runtime| runtime.paddling.apply_waves(waves));
     }
-    act(Runtime::finish_tick);
+    ask(Runtime::finish_tick);
+    if signals::flush() {
+        ask(|runtime| runtime.fields.undo_handlers_moves());
+    }
 }
 
 impl Runtime {
