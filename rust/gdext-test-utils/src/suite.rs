@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::{Mode, Outcome, Run, ScratchProject, Verdict, judge_suite, run_with_deadline};
+use crate::{Ending, Mode, Outcome, Run, ScratchProject, Verdict, judge_suite, run_with_deadline};
 
 /// A GDScript file with `test_*` methods.
 #[derive(Clone, Debug)]
@@ -89,7 +89,13 @@ impl Suite {
         options: &SuiteOptions,
     ) -> Result<Vec<Outcome>> {
         project.override_settings(&mode.project_settings())?;
-        let run = self.play(project.headless(options.godot), mode, options)?;
+        let play = || self.play(project.headless(options.godot), mode, options);
+        let mut run = play()?;
+        // Godot 4.6's physics thread can, rarely, deadlock on its own command queue.
+        if mode.threaded && matches!(&run.ending, Ending::Failure(why) if why.starts_with("hung")) {
+            eprintln!("{} [{mode}] hung, and is tried once more", self.name);
+            run = play()?;
+        }
         let mut outcomes = judge_suite(&self.name, &self.tests, &run);
         for outcome in &mut outcomes {
             if outcome.verdict == Verdict::Failed {

@@ -137,6 +137,12 @@ impl Follower {
         }
     }
 
+    pub fn is_bot(&self) -> bool {
+        self.rig
+            .as_ref()
+            .is_some_and(|rig| rig.clone().try_cast::<SwordBot>().is_ok())
+    }
+
     /// Vibrates its controller, if it has one.
     pub fn pulse(&self, amplitude: f32, seconds: f32) {
         if let Some(controller) = self

@@ -251,10 +251,19 @@ impl Physics {
 
     fn parse(&self, hit: &VarDictionary) -> Option<Found> {
         let [rid, shape, node, _] = &self.keys;
+        let node = InstanceId::try_from_i64(hit.get(node)?.try_to().ok()?);
+        // The physics thread may free or remove such a body at any moment now.
+        let is_leaving = |id: InstanceId| {
+            !id.lookup_validity()
+                || super::node::<Node>(id).is_some_and(|node| !node.is_inside_tree())
+        };
+        if self.threaded && node.is_some_and(is_leaving) {
+            return None;
+        }
         Some(Found {
             rid: hit.get(rid)?.try_to().ok()?,
             shape: Some(hit.get(shape)?.try_to().ok()?),
-            node: InstanceId::try_from_i64(hit.get(node)?.try_to().ok()?),
+            node,
         })
     }
 }

@@ -59,7 +59,9 @@ impl Runtime {
                         .draw(&self.movers, ticket, &shift, self.clock.dt());
                 }
             }
-            let ghost = (hold.blocked && hold.body.settings().show_ghost)
+            // A ghost shows a player where their hand is, and a bot has no need of that.
+            let wants_ghost = hold.blocked && !hands[0].follower.is_bot();
+            let ghost = (wants_ghost && hold.body.settings().show_ghost)
                 .then(|| hold.placement.at(view.ghost(hold)).transform());
             for (order, holder) in hold.holders.iter().enumerate() {
                 let Some(hand) = holding.hands.iter_mut().find(|hand| hand.id == holder.hand)
