@@ -161,6 +161,7 @@ func test_b_gets_on_a_board_and_off_only_near_a_shore():
 
 	await press_b()
 	board.position.x += 10.0
+	board.force_update_transform()
 	await seconds(0.5)
 	await press_b()
 	check("it stays aboard in open water", board.rider == rig)
