@@ -18,8 +18,10 @@ class ErrorWatch:
 
 	var has_seen_one := false
 
-	func _log_error(_function, _file, _line, _code, _rationale, _notify, _type, _backtraces):
-		has_seen_one = true
+	func _log_error(_function, _file, _line, code, rationale, _notify, _type, _backtraces):
+		# Jolt says this when frames come faster than its threads are scheduled.
+		if "exceeded the maximum number of jobs" not in code + rationale:
+			has_seen_one = true
 
 
 var _headset := Headset.new()
