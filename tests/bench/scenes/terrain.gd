@@ -25,6 +25,9 @@ func prepare() -> void:
 	_strikes = watch(_sword.struck)
 	await take(right, _sword)
 	await seconds(1.0)
+	if not _descends:
+		# The mesh is indexed on a thread, and a simulated second passes in a few milliseconds.
+		OS.delay_msec(3000)
 	_strikes.clear()
 
 
