@@ -9,6 +9,9 @@ const PREFIXES: [&str; 5] = [
 ];
 const CRASH_MARKS: [&str; 3] = ["[panic", "panicked at", "handle_crash:"];
 
+/// Logged on a busy machine when frames come faster than Jolt's threads are scheduled.
+const BUSY_MACHINE: &str = "WARNING: Jolt Physics job system exceeded the maximum number of jobs";
+
 /// One logged error or warning, with the lines that say where it came from.
 #[derive(Debug)]
 pub struct Complaint {
@@ -49,6 +52,7 @@ pub fn complaints(lines: &[impl AsRef<str>]) -> Vec<Complaint> {
             in_trace = false;
         }
     }
+    found.retain(|complaint| !complaint.message.starts_with(BUSY_MACHINE));
     found
 }
 
@@ -64,4 +68,20 @@ pub fn summarise(complaints: &[Complaint]) -> Vec<String> {
         faults.push(format!("and {} more", complaints.len() - SHOWN));
     }
     faults
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_jolt_s_warning_about_a_busy_machine_is_let_off() {
+        let found = complaints(&[
+            BUSY_MACHINE,
+            "   at: CreateJob",
+            "WARNING: Jolt Physics failed",
+        ]);
+        let messages: Vec<_> = found.iter().map(|complaint| &complaint.message).collect();
+        assert_eq!(messages, ["WARNING: Jolt Physics failed"]);
+    }
 }

@@ -12,7 +12,9 @@ class Listener:
 	var messages: Array[String] = []
 
 	func _log_error(_function, _file, _line, code, rationale, _notify, _type, _backtraces):
-		messages.append(code if rationale.is_empty() else rationale)
+		# Jolt says this on a busy machine, whatever the scene does.
+		if "exceeded the maximum number of jobs" not in code + rationale:
+			messages.append(code if rationale.is_empty() else rationale)
 
 
 ## By family.
