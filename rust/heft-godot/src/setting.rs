@@ -9,7 +9,7 @@ use godot::meta::GodotType;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 
-use crate::{changes, report};
+use crate::{changes, engine, report};
 
 /// A type that a [`Setting`] can hold.
 pub trait Value {
@@ -132,7 +132,7 @@ pub struct Link<T> {
 
 impl<T: Inherits<Node>> Link<T> {
     pub fn get(&self) -> Option<Gd<T>> {
-        Gd::try_from_instance_id(self.target?).ok()
+        engine::node(self.target?)
     }
 
     /// What was assigned, which may have been freed since. Makes no call to the engine.

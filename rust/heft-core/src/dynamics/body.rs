@@ -79,7 +79,7 @@ pub struct Body {
 
 impl Body {
     /// Becomes a default body, and keeps its memory.
-    pub(super) fn reset(&mut self, id: BodyId) {
+    pub fn reset(&mut self, id: BodyId) {
         let (mut collider, mut rows) = (
             std::mem::take(&mut self.collider),
             std::mem::take(&mut self.rows),
@@ -93,6 +93,20 @@ impl Body {
             layer: 1,
             mask: 1,
             ..Self::default()
+        };
+    }
+
+    /// Becomes a copy of a body that has no rows, and keeps its memory.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        let (mut collider, rows) = (
+            std::mem::take(&mut self.collider),
+            std::mem::take(&mut self.rows),
+        );
+        collider.copy_from(&other.collider);
+        *self = Self {
+            collider,
+            rows,
+            ..*other
         };
     }
 

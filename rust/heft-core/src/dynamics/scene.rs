@@ -50,6 +50,11 @@ impl Scene {
         body
     }
 
+    /// Adds a copy of a body, without its rows.
+    pub fn add_copy(&mut self, body: &Body) {
+        self.add(body.id).copy_from(body);
+    }
+
     pub fn bodies(&self) -> &[Body] {
         &self.bodies[..self.count]
     }

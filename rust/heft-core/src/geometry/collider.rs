@@ -97,6 +97,13 @@ impl Collider {
         })
     }
 
+    /// The distance from a local point to the bounds, which is endless while it is empty.
+    pub fn distance_to_bounds(&self, point: Vec3) -> f32 {
+        self.bounds.map_or(f32::INFINITY, |bounds| {
+            point.distance(point.max(bounds.mins).min(bounds.maxs))
+        })
+    }
+
     /// Adds a shape. A half-space is kept near the body's origin only; see [`Collider::add_near`].
     pub fn add(&mut self, shape: &Shape, place: Affine3A) {
         self.add_near(shape, place, Vec3::ZERO, 100.0);

@@ -75,6 +75,16 @@ impl Swath<'_> {
     }
 }
 
+/// A quick and generous test, by a sphere around `a`.
+fn could_meet((a, path_a): (&Aabb, &Path), (b, path_b): (&Collider, &Path), margin: f32) -> bool {
+    let middle = path_a.start.transform_point(a.center());
+    let closing = path_a.step.linear.distance(path_b.step.linear)
+        + path_a.angle() * a.center().distance(path_a.center)
+        + path_b.angle() * b.reach(path_b.center);
+    b.distance_to_bounds(path_b.start.inverse_transform_point(middle))
+        <= a.half_extents().length() + closing + margin
+}
+
 /// Visits each convex piece of `a` with each piece or triangle of `b` that it may come within
 /// `margin` of.
 pub(super) fn each_candidate<'a>(
@@ -86,6 +96,9 @@ pub(super) fn each_candidate<'a>(
     let (Some(bounds_a), Some(bounds_b)) = (a.bounds(), b.bounds()) else {
         return;
     };
+    if !could_meet((&bounds_a, path_a), (b, path_b), margin) {
+        return;
+    }
     let motion = RelativeMotion::new(a, path_a, path_b, margin);
     if !motion.swath(&bounds_a).meets(&bounds_b) {
         return;

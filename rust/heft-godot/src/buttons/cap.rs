@@ -54,14 +54,17 @@ pub fn fit_plain_cap(button: &mut Gd<TraceButton>) -> Gd<Node3D> {
 }
 
 fn plain_mesh() -> Gd<BoxMesh> {
-    PLAIN_MESH.get().and_then(engine::node).unwrap_or_else(|| {
-        let mut material = StandardMaterial3D::new_gd();
-        material.set_albedo(PLAIN_COLOR);
-        let mut mesh = BoxMesh::new_gd();
-        mesh.set_material(&material);
-        PLAIN_MESH.set(Some(mesh.instance_id()));
-        mesh
-    })
+    PLAIN_MESH
+        .get()
+        .and_then(|id| Gd::try_from_instance_id(id).ok())
+        .unwrap_or_else(|| {
+            let mut material = StandardMaterial3D::new_gd();
+            material.set_albedo(PLAIN_COLOR);
+            let mut mesh = BoxMesh::new_gd();
+            mesh.set_material(&material);
+            PLAIN_MESH.set(Some(mesh.instance_id()));
+            mesh
+        })
 }
 
 #[derive(Default)]

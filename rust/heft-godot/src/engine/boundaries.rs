@@ -7,7 +7,8 @@ use godot::prelude::*;
 use heft_core::geometry::Shape;
 use heft_core::math::Pose;
 
-use super::physics::{Physics, SMALLEST_SPHERE, Search};
+use super::physics::{Physics, Search};
+use super::queries::SMALLEST_SPHERE;
 
 /// Nearer to its origin than this, a plane is the same either way.
 const LEAST_DISTANCE: f32 = 0.001;

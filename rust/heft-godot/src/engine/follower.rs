@@ -140,7 +140,7 @@ impl Follower {
     pub fn is_bot(&self) -> bool {
         self.rig
             .as_ref()
-            .is_some_and(|rig| rig.clone().try_cast::<SwordBot>().is_ok())
+            .is_some_and(|rig| super::node::<SwordBot>(rig.instance_id()).is_some())
     }
 
     /// Vibrates its controller, if it has one.

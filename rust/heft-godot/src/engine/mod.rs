@@ -2,18 +2,24 @@
 
 mod boundaries;
 mod casts;
+mod colliders;
 pub mod convert;
 mod follower;
+mod lookout;
+mod lookup;
 mod movers;
+mod neighbours;
 mod obstacles;
 mod physics;
 mod puppet;
+mod queries;
 mod releases;
 mod rigid;
 mod shapes;
 mod trigger;
 
 pub use follower::Follower;
+pub use lookup::node;
 pub use movers::{Movers, Ticket};
 pub use obstacles::are_excepted;
 pub use physics::{Found, Physics, Search};
@@ -23,11 +29,6 @@ pub use rigid::Rigid;
 pub use trigger::Trigger;
 
 use godot::prelude::*;
-
-/// The node with this id, unless it has been freed or is of another class.
-pub fn node<T: GodotClass>(id: InstanceId) -> Option<Gd<T>> {
-    Gd::try_from_instance_id(id).ok()
-}
 
 /// The parent of a node, then its parent, and so on.
 pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {

@@ -11,8 +11,10 @@ use rustc_hash::FxHashMap;
 
 use super::casts::Casts;
 use super::convert::vector3;
+use super::lookout::{Lookout, View};
+use super::neighbours::Neighbours;
 use super::obstacles::are_excepted;
-use super::physics::{Found, Physics, Search};
+use super::physics::{Found, Physics};
 use super::rigid::{Rigid, describe_surface};
 use crate::nodes::{VelocityHinge, VelocitySlider};
 
@@ -21,8 +23,7 @@ const FASTEST_VISITOR: f32 = 40.0;
 /// The engine does not cast a body that is slower than this, in m/s.
 const CAST_SPEED: f32 = 1.0;
 const LONGEST_LOOK: f32 = 0.7;
-/// An island with more movers than this is searched in one piece.
-const MOST_SEPARATE_SEARCHES: usize = 4;
+const SPARE_SCENES: usize = 4;
 
 /// Names a mover until the next tick begins.
 #[derive(Clone, Copy, Debug)]
@@ -37,11 +38,25 @@ struct Mover {
     rigid: Option<Rigid>,
     center: Vec3,
     radius: f32,
+    mask: u32,
+    /// The lookout's query that covers it.
+    query: usize,
     /// The lowest index in its island.
     leader: usize,
     /// Its scene, and its index there.
     home: (usize, usize),
     shown: Pose,
+}
+
+impl Mover {
+    fn view(&self, dt: f32) -> View {
+        View {
+            space: self.space,
+            center: self.center,
+            radius: self.radius + (FASTEST_VISITOR * dt).min(LONGEST_LOOK),
+            mask: self.mask,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -61,7 +76,8 @@ pub struct Movers {
     met: Vec<InstanceId>,
     island: Vec<usize>,
     exclude: Vec<Rid>,
-    found: Vec<Found>,
+    lookout: Lookout,
+    neighbours: Neighbours,
     loose: Vec<(usize, Rigid)>,
 }
 
@@ -86,6 +102,8 @@ impl Movers {
             rigid: None,
             center: Vec3::ZERO,
             radius: 0.0,
+            mask: 0,
+            query: 0,
             leader: index,
             home: (0, 0),
             shown: Pose::IDENTITY,
@@ -147,6 +165,7 @@ impl Movers {
     pub fn solve(&mut self, physics: &mut Physics, dt: f32) {
         self.dt = dt;
         self.form_islands(dt);
+        self.look_around(physics, dt);
         let mut scenes = 0;
         for leader in 0..self.movers.len() {
             if self.movers[leader].leader == leader {
@@ -164,7 +183,7 @@ impl Movers {
             }
         }
         // They may hold the last reference to a large mesh.
-        self.scenes.truncate(scenes + MOST_SEPARATE_SEARCHES);
+        self.scenes.truncate(scenes + SPARE_SCENES);
         self.touches.age(dt);
     }
 
@@ -253,6 +272,7 @@ impl Movers {
             });
             let travel = body.coasting.linear.length() * dt + pull.min(LONGEST_LOOK);
             mover.radius = body.collider.reach(body.center) + travel + 0.02;
+            mover.mask = body.mask;
         }
         for index in 1..self.movers.len() {
             for earlier in 0..index {
@@ -271,6 +291,17 @@ impl Movers {
         }
     }
 
+    fn look_around(&mut self, physics: &mut Physics, dt: f32) {
+        self.neighbours.begin_tick(physics, dt);
+        self.lookout.clear();
+        for mover in &mut self.movers {
+            mover.query = self.lookout.watch(mover.view(dt));
+        }
+        self.exclude.clear();
+        (self.exclude).extend(self.members.keys().copied().chain(self.neighbours.rids()));
+        self.lookout.search(physics, &self.exclude);
+    }
+
     fn fill_scene(&mut self, physics: &mut Physics, scene_index: usize, dt: f32) {
         let scene = &mut self.scenes[scene_index];
         scene.clear();
@@ -279,66 +310,46 @@ impl Movers {
             self.movers[*index].home = (scene_index, slot);
         }
         let leader = &self.movers[self.island[0]];
-        self.exclude.clear();
-        let in_island = |index: &usize| self.movers[*index].leader == leader.leader;
-        self.exclude.extend(
-            self.members
-                .iter()
-                .filter(|(_, index)| in_island(index))
-                .map(|(rid, _)| *rid),
-        );
-
-        let look = (FASTEST_VISITOR * dt).min(LONGEST_LOOK);
         let movers = || self.island.iter().map(|index| &self.movers[*index]);
-        let range = movers()
-            .map(|mover| mover.center.distance(leader.center) + mover.radius)
-            .fold(0.0, f32::max)
-            + look;
-        self.found.clear();
-        if self.island.len() > MOST_SEPARATE_SEARCHES {
-            let mask = scene.bodies().iter().fold(0, |mask, body| mask | body.mask);
-            physics.overlaps(
-                Search::bodies(leader.space, mask, &self.exclude),
-                leader.center,
-                range,
-                &mut self.found,
-            );
-        } else {
-            for (mover, body) in movers().zip(scene.bodies()) {
-                let search = Search::bodies(mover.space, body.mask, &self.exclude);
-                physics.overlaps(search, mover.center, mover.radius + look, &mut self.found);
-            }
-        }
-
+        let views = movers().map(|mover| mover.view(dt));
+        let range = (views.clone())
+            .map(|view| view.center.distance(leader.center) + view.radius)
+            .fold(0.0, f32::max);
         let stirs = (scene.bodies().iter())
             .any(|body| body.role == Role::Steered || body.coasting != Velocity::ZERO);
-        for found in self.found.chunk_by(|a, b| a.rid == b.rid) {
+        for neighbour in self.neighbours.within(views) {
+            if !self.members.contains_key(&neighbour.rid) {
+                self.nodes.insert(neighbour.body.id, neighbour.node);
+                scene.add_copy(&neighbour.body);
+            }
+        }
+        let found = self.lookout.found_by(movers().map(|mover| mover.query));
+        for found in found.chunk_by(|a, b| a.rid == b.rid) {
             let Found { rid, node, .. } = found[0];
-            if self.members.contains_key(&rid) {
+            self.nodes.extend(node.map(|node| (rid.to_u64(), node)));
+            let Some(rigid) = physics.add_obstacle(found, leader.center, range, dt, scene) else {
+                self.neighbours.adopt(found[0]);
+                continue;
+            };
+            let index = scene.bodies().len() - 1;
+            let body = &mut scene.bodies_mut()[index];
+            if let Some(node) = node.filter(|node| is_mechanism(*node)) {
+                // It is asleep, and must not be pushed off its path as a free body would be.
+                (body.role, body.coasting) = (Role::Fixed, Velocity::ZERO);
+                self.met.extend(stirs.then_some(node));
                 continue;
             }
-            self.nodes.extend(node.map(|node| (rid.to_u64(), node)));
-            if let Some(rigid) = physics.add_obstacle(found, leader.center, range, dt, scene) {
-                let index = scene.bodies().len() - 1;
-                let body = &mut scene.bodies_mut()[index];
-                if let Some(node) = node.filter(|node| is_mechanism(*node)) {
-                    // It is asleep, and must not be pushed off its path as a free body would be.
-                    (body.role, body.coasting) = (Role::Fixed, Velocity::ZERO);
-                    self.met.extend(stirs.then_some(node));
-                    continue;
-                }
-                let center = body.pose.transform_point(body.center);
-                let is_near = |mover: &Mover| {
-                    mover.center.distance(center) < mover.radius + body.collider.reach(body.center)
-                };
-                if body.coasting.linear.length() > CAST_SPEED
-                    && movers().any(is_near)
-                    && self.casts.suspend(node)
-                {
-                    body.role = Role::Steered;
-                }
-                self.loose.push((index, rigid));
+            let center = body.pose.transform_point(body.center);
+            let is_near = |mover: &Mover| {
+                mover.center.distance(center) < mover.radius + body.collider.reach(body.center)
+            };
+            if body.coasting.linear.length() > CAST_SPEED
+                && movers().any(is_near)
+                && self.casts.suspend(node)
+            {
+                body.role = Role::Steered;
             }
+            self.loose.push((index, rigid));
         }
     }
 

@@ -8,8 +8,9 @@ use heft_core::dynamics::{Body, Role, Scene};
 use heft_core::geometry::{Collider, find_room};
 use heft_core::math::{Pose, Velocity};
 
+use super::colliders::Focus;
 use super::convert::{Placement, vec3};
-use super::physics::{Focus, Found, Physics, Search};
+use super::physics::{Found, Physics, Search};
 use super::rigid::{Rigid, describe_surface};
 
 /// A platform that goes faster than this between two ticks was put there, and did not travel.
@@ -27,11 +28,11 @@ impl Physics {
         dt: f32,
         scene: &mut Scene,
     ) -> Option<Rigid> {
-        let &Found { rid, node, .. } = found.first()?;
-        let mode = PhysicsServer3D::singleton().body_get_mode(rid);
+        let first = *found.first()?;
+        let rid = first.rid;
         let body = scene.add(rid.to_u64());
-        let (placement, rigid) = if mode == BodyMode::STATIC || mode == BodyMode::KINEMATIC {
-            (describe_platform(rid, node, mode, body, dt)?, None)
+        let (placement, rigid) = if let Some(mode) = fixed_mode(rid) {
+            (describe_platform(first, mode, body, dt)?, None)
         } else {
             let rigid = Rigid::read(rid)?;
             rigid.describe(body, dt);
@@ -106,10 +107,15 @@ impl Physics {
     }
 }
 
+/// The body's mode, unless the engine simulates it.
+pub(super) fn fixed_mode(rid: Rid) -> Option<BodyMode> {
+    Some(PhysicsServer3D::singleton().body_get_mode(rid))
+        .filter(|mode| [BodyMode::STATIC, BodyMode::KINEMATIC].contains(mode))
+}
+
 /// A body that its node moved this tick is still at its old pose in the server.
-fn describe_platform(
-    rid: Rid,
-    node: Option<InstanceId>,
+pub(super) fn describe_platform(
+    Found { rid, node, .. }: Found,
     mode: BodyMode,
     body: &mut Body,
     dt: f32,
@@ -157,8 +163,8 @@ fn is_near(a: &Transform3D, b: &Transform3D) -> bool {
 
 /// Such a node goes back to its old pose until the step is done, so its last velocity must do.
 fn hides_its_next_pose(node: Gd<PhysicsBody3D>) -> bool {
-    node.try_cast::<AnimatableBody3D>()
-        .is_ok_and(|node| node.is_sync_to_physics_enabled())
+    super::node::<AnimatableBody3D>(node.instance_id())
+        .is_some_and(|node| node.is_sync_to_physics_enabled())
 }
 
 /// Whether either body has a collision exception with the other.
