@@ -209,6 +209,59 @@ func test_a_copy_of_a_held_body_is_free_and_as_it_was():
 	check("it can sleep", copy.can_sleep)
 
 
+func test_a_shape_freed_under_an_empty_hand():
+	var body = add_floating_cube(GRIP)
+	var hand = add_hand(right, GRIP)
+	await ticks(5)
+	check("it is hovered", hand.get_hovered() == body)
+	await ticked
+	body.get_node("Shape").free()
+	await ticks(3)
+	check("and then is not", hand.get_hovered() == null)
+
+
+func test_a_soft_body_near_a_held_one():
+	var cloth := PlaneMesh.new()
+	cloth.subdivide_width = 4
+	cloth.subdivide_depth = 4
+	var body = add_cube(GRIP)
+	var hand = await hold(right, body, GRIP)
+	var soft = add(&"SoftBody3D", {mesh = cloth, position = Vector3(0, 0.7, 0)})
+	await ticks(10)
+	check_at_most("mm from the hand", mm_from_hand(body, hand), 3.0)
+	await clear([soft])
+
+
+func test_a_held_body_respawns_from_under_a_parent_that_has_moved():
+	for in_tick in [true, false]:
+		var parent = add(&"Node3D")
+		var body = add_body(&"VelocityGrabbable", Shapes.cube(0.1), GRIP, {gravity_scale = 0}, parent)
+		var hand = await hold(right, body, GRIP)
+		for shift in [0.01, 5.0]:
+			await ticked
+			parent.position.x += shift
+			await ticks(3)
+			check_at_most("mm from the hand", mm_from_hand(body, hand), 3.0)
+		await (ticked if in_tick else get_tree().process_frame)
+		body.global_position = Vector3(20, 1, 0)
+		await ticks(5)
+		check("it has left the hand", not body.is_held())
+		check_near("position", simulated(body).origin, Vector3(20, 1, 0), 0.01)
+		await clear([parent, hand])
+
+
+func test_nodes_freed_as_a_highlight_enters_the_tree():
+	var bodies := [add_floating_cube(GRIP), add_floating_cube(at(3, 1, 0))]
+	var hands := [add_hand(right, GRIP), add_hand(left, at(3, 1, 0))]
+	var doomed := [bodies[0], hands[1]]
+	var free_them := func(_child):
+		while doomed:
+			doomed.pop_back().free()
+	hands[0].child_entered_tree.connect(free_them)
+	await ticks(5)
+	check("they are gone", doomed.is_empty() and hands[0].get_hovered() == null)
+
+
 func _add_world() -> SubViewport:
 	return add(&"SubViewport", {own_world_3d = true, size = Vector2i(2, 2)})
 

@@ -17,6 +17,35 @@ func test_struck_gives_the_body_the_point_and_the_speed():
 			check_near("m/s", hits[0][2], speed, 0.15 * speed)
 
 
+func test_a_thrown_body_that_struck_freezes_or_reparents_stays_at_the_wall():
+	var wall := add_wall(-2.05)
+	for reparents in [false, true]:
+		for interpolates in [false, true]:
+			get_tree().physics_interpolation = interpolates
+			var body = add_floating_cube(GRIP)
+			var hand = await hold(right, body, GRIP)
+			var stick := func(_other, _point, _speed):
+				body.freeze = true
+				if reparents:
+					body.reparent(wall)
+			body.struck.connect(stick)
+			hand.release()
+			body.linear_velocity = Vector3(0, 0, -rng.randf_range(8, 12))
+			await seconds(0.5)
+			check_near("m of the node", body.global_position.z, -2.0, 0.005)
+			check_near("its collider", simulated(body).origin, body.global_position, 0.0001)
+			await clear([body, hand])
+
+
+func test_a_body_frozen_in_a_moving_hand_keeps_its_collider():
+	var body = add_cube(GRIP)
+	await hold(right, body, GRIP)
+	await swing(right, Vector3(5, 0, 0))
+	body.freeze = true
+	await ticks(5)
+	check_near("its collider", simulated(body).origin, body.global_position, 0.0001)
+
+
 func test_the_pulse_grows_with_the_impact():
 	add_wall(-1.05)
 	await hold(right, add_cube(GRIP), GRIP)

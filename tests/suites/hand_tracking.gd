@@ -59,6 +59,38 @@ func test_a_lost_hand_still_walks_with_its_rig():
 	check_near("position", drawn_pose(body).origin, origin.position + GRIP.origin, 0.01)
 
 
+func test_a_controller_that_has_only_its_orientation_is_lost():
+	right.set_profile("/interaction_profiles/oculus/touch_controller")
+	var body = add_cube(GRIP)
+	var hand = await hold(right, body, GRIP)
+	right.place(Transform3D())
+	await seconds(0.3)
+	check("it is not tracked", not hand.is_tracked())
+	check_near("position", body.position, GRIP.origin, 0.01)
+	right.place(GRIP)
+	await ticks(3)
+	check("it is found again", hand.is_tracked())
+
+
+func test_a_controller_that_the_runtime_has_unbound_is_lost():
+	right.set_profile("/interaction_profiles/oculus/touch_controller")
+	var hand = add_hand(right, GRIP)
+	await ticks(3)
+	check("a still one is tracked", hand.is_tracked())
+	right.set_profile("/interaction_profiles/none")
+	await ticks(3)
+	check("an unbound one is not", not hand.is_tracked())
+
+
+func test_a_throw_in_which_the_runtime_stops_reporting_velocity():
+	var body = add_cube(GRIP)
+	var hand = await hold(right, body, GRIP)
+	await swing(right, Vector3(6, 0, 0))
+	right.reports_velocity = false
+	await animate(0.1, func(_time): right.position.x += 6.0 * frame_time)
+	check_near("m/s", await let_go(hand), Vector3(6, 0, 0), 0.42)
+
+
 func test_a_one_frame_glitch_does_not_move_the_body():
 	var body = add_cube(GRIP)
 	await hold(right, body, GRIP)

@@ -117,8 +117,9 @@ func test_an_action_missing_from_the_projects_own_map():
 	ResourceSaver.save(map, "user://actions.tres")
 	var usual = ProjectSettings.get_setting(MAP_SETTING)
 	ProjectSettings.set_setting(MAP_SETTING, "user://actions.tres")
-	var hand = add(&"HeftHand", {grab_action = &"squeeze"}, right.controller)
+	var hand = add(&"HeftHand", {grab_action = &"squeeze", haptic_strength = 0}, right.controller)
 	check_mistake(hand, '"grip" is not in', {grab_action = &"grip"})
+	check_mistake(hand, 'no "haptic" output', {haptic_strength = 1.0})
 	ProjectSettings.set_setting(MAP_SETTING, usual)
 
 

@@ -76,6 +76,24 @@ func test_a_mesh_edited_in_the_server():
 	await _check_surface_at(0.3)
 
 
+func test_a_box_swapped_for_a_world_boundary():
+	var collider := (await _meet(Shapes.box(PANE))).get_node("Shape")
+	collider.shape = WorldBoundaryShape3D.new()
+	collider.shape.plane = Plane(Vector3.BACK, 0.0)
+	await _check_surface_at(0.0)
+
+
+func test_a_wall_that_gains_many_shapes():
+	var obstacle := await _meet(Shapes.box(PANE))
+	for index in 9:
+		add_shape(obstacle, Shapes.box(PANE), at(0, 0, 0.3 - 0.03 * index))
+	await _check_surface_at(0.305)
+
+
+func test_a_height_map_from_below():
+	await _meet(Shapes.height_map(5, func(_x, _z): return 0.0), Basis(Vector3.RIGHT, -PI / 2))
+
+
 func test_the_held_shape_grows_in_mid_hold():
 	await _meet(Shapes.box(PANE))
 	held.get_node("Shape").shape.size = Vector3.ONE * 0.3
@@ -182,6 +200,14 @@ func test_areas_stop_nothing():
 	add_body(&"Area3D", Shapes.box(PANE), lane)
 	await take_up()
 	await check_passes("through an area")
+
+
+func test_an_obstacle_that_leaves_the_tree_and_comes_back():
+	var obstacle := await _meet(Shapes.box(PANE))
+	remove_child(obstacle)
+	await check_passes("outside the tree")
+	add_child(obstacle)
+	await check_stopped("back", [15.0])
 
 
 func test_an_obstacle_whose_processing_is_disabled_is_gone():

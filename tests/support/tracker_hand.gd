@@ -33,6 +33,11 @@ func advance(seconds: float) -> void:
 		_tracker.set_input(action, all_inputs[action])
 
 
+## Only a runtime's trackers have an interaction profile.
+func set_profile(profile: String) -> void:
+	_tracker.profile = profile
+
+
 func unplug() -> void:
 	XRServer.remove_tracker(_tracker)
 

@@ -84,7 +84,7 @@ func move_hands() -> void:
 ## Undoes whatever stops time or nodes, and puts back what was taken out of the tree.
 func settle() -> void:
 	_walk = Vector3.ZERO
-	_test.get_tree().paused = false
+	_set_paused(false)
 	Engine.time_scale = 1.0
 	for hand in [_test.left, _test.right]:
 		hand.is_tracked = true
@@ -148,7 +148,8 @@ func _call_a_method(node: Node) -> void:
 	if method.name == "grab":
 		if not arguments[0].has_method("is_held"):
 			return
-		_test.summon(arguments[0], node)
+		if _rng.randf() < 0.75:
+			_test.summon(arguments[0], node)
 	_log("call %s on" % method.name, node)
 	_as_busy(node, node.callv.bind(method.name, arguments))
 
@@ -197,9 +198,15 @@ func _spoil_tracking(_node: Node) -> void:
 func _change_time(_node: Node) -> void:
 	Engine.physics_ticks_per_second = _pick(TICK_RATES)
 	Engine.time_scale = _pick(TIME_SCALES)
-	_test.get_tree().paused = _rng.randf() < 0.15
+	_set_paused(_rng.randf() < 0.15)
 	var values := [Engine.physics_ticks_per_second, Engine.time_scale, _test.get_tree().paused]
 	_log("%d ticks, time scale %s, paused %s" % values)
+
+
+## Godot Physics logs an error of its own if a pause that began between ticks ends within one.
+func _set_paused(is_paused: bool) -> void:
+	if is_paused or _test.is_jolt() or not Engine.is_in_physics_frame():
+		_test.get_tree().paused = is_paused
 
 
 ## Stays within what the inspector offers.

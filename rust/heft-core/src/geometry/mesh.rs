@@ -56,6 +56,7 @@ impl Mesh {
     }
 
     /// Rows of `width` heights, 1 m apart and centred on the origin. One that is not finite is a hole.
+    /// It is solid from below too, as on both engines.
     pub fn from_heights(width: usize, heights: Vec<f32>) -> Option<Self> {
         let depth = heights.len().checked_div(width)?;
         let solid = || heights.iter().copied().filter(|height| height.is_finite());
@@ -66,7 +67,7 @@ impl Mesh {
         (width > 1 && depth > 1).then_some(Self {
             surface,
             bounds,
-            two_sided: false,
+            two_sided: true,
         })
     }
 

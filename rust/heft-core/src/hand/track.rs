@@ -69,6 +69,8 @@ pub struct Track {
     last_seen: Pose,
     was_moving: bool,
     reports_velocity: bool,
+    /// Whether the newest sample's velocity is the runtime's, and not a difference of poses.
+    is_velocity_reported: bool,
     jumped: f32,
     /// Where it is as the latest tick starts and ends. A jump moves both.
     pub start: Pose,
@@ -89,6 +91,7 @@ impl Track {
             last_seen: pose,
             was_moving: false,
             reports_velocity: false,
+            is_velocity_reported: false,
             jumped: -1.0,
             start: pose,
             end: pose,
@@ -121,6 +124,7 @@ impl Track {
         self.per_frame = true;
         self.reports_velocity |= velocity.linear != Vec3::ZERO;
         let reported = (self.reports_velocity && velocity.is_finite()).then_some(velocity);
+        self.is_velocity_reported = reported.is_some() && velocity.linear != Vec3::ZERO;
         self.record(pose, reported, limits, clock);
     }
 
@@ -178,7 +182,7 @@ impl Track {
     /// Its velocity now, in units a real second, with noise and glitches taken out.
     pub fn velocity(&self) -> Velocity {
         // A difference of two poses is the velocity half-way between them.
-        let staleness = if self.reports_velocity {
+        let staleness = if self.is_velocity_reported {
             0.0
         } else {
             (self.samples[0].time - self.samples[1].time) / 2.0
@@ -222,7 +226,7 @@ impl Track {
             Sample {
                 time,
                 pose,
-                velocity: reported.unwrap_or(step),
+                velocity: reported.map_or(step, |reported| filled_in(reported, step)),
             }
         } else if let Some(velocity) = from_leap.filter(|_| keeps_going && !smooth) {
             Sample {
@@ -292,4 +296,13 @@ fn follows(last: &Velocity, next: &Velocity, limits: Limits, seconds: f32) -> bo
     let allowance = |limit: f32, last: Vec3| limit * share + last.length() * (1.0 - share);
     last.linear.distance(next.linear) < allowance(limits.speed, last.linear)
         && last.angular.distance(next.angular) < allowance(limits.spin, last.angular)
+}
+
+/// A runtime may know neither velocity, or only one, at any moment. Godot then gives exactly zero.
+fn filled_in(reported: Velocity, step: Velocity) -> Velocity {
+    let known_or = |part: Vec3, other: Vec3| if part == Vec3::ZERO { other } else { part };
+    Velocity::new(
+        known_or(reported.linear, step.linear),
+        known_or(reported.angular, step.angular),
+    )
 }

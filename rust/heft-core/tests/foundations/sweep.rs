@@ -167,7 +167,7 @@ fn a_height_map_and_its_triangles_agree_before_and_after_indexing() {
             [point(x + 1, z), point(x, z + 1), point(x + 1, z + 1)],
         ]
     });
-    let soup = Arc::new(Mesh::from_triangles(triangles.collect(), false).unwrap());
+    let soup = Arc::new(Mesh::from_triangles(triangles.collect(), true).unwrap());
     let map = Arc::new(Mesh::from_heights(9, heights.clone()).unwrap());
     let place = Affine3A::from_scale_rotation_translation(
         Vec3::new(0.5, 1.0, 0.7),

@@ -8,15 +8,16 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use heft_core::hand::{Clock, HandModel, Reading};
-use heft_core::math::{Pose, Velocity};
+use heft_core::math::Pose;
 
-use super::convert::{mat3, pose, vec3};
+use super::convert::{pose, vec3};
+use super::tracker::Tracker;
 use crate::nodes::{PaddleBoard, SwordBot};
 use crate::report;
 use crate::runtime::signals;
 
 /// The output in Godot's default action map.
-const HAPTIC_ACTION: &str = "haptic";
+pub const HAPTIC_ACTION: &str = "haptic";
 
 /// Make it when the node enters the tree, and drop it when the node leaves.
 pub struct Follower {
@@ -25,7 +26,7 @@ pub struct Follower {
     pub rig: Option<Gd<Node3D>>,
     pub controller: Option<Gd<XrController3D>>,
     pub model: HandModel,
-    tracker: Option<Gd<XrNode3D>>,
+    tracker: Option<Tracker>,
     reading: Reading,
 }
 
@@ -49,7 +50,7 @@ impl Follower {
         let model = HandModel::new(&reading, clock);
         let mut follower = Self {
             controller: nearest(&node),
-            tracker: nearest(&node),
+            tracker: nearest(&node).map(Tracker::new),
             node,
             rig,
             model,
@@ -78,33 +79,31 @@ impl Follower {
                 ..self.reading
             };
         };
-        let server = XrServer::singleton();
-        let in_xr = self.tracker.is_some();
-        reading.world_scale = if in_xr {
-            server.get_world_scale() as f32
-        } else {
-            1.0
+        let Some(tracker) = &self.tracker else {
+            return Reading {
+                tracked: true,
+                ..reading
+            };
         };
-        if let Some(tracker) = &self.tracker {
-            let sample = tracker.get_pose();
+        let server = &*XrServer::singleton();
+        reading.world_scale = server.get_world_scale() as f32;
+        let Some(report) = tracker.report(server, reading.world_scale) else {
             // A controller that never had a tracker is a plain node, which a game may move itself.
-            reading.tracked = sample
-                .as_ref()
-                .map_or(self.reading.tracker_velocity.is_none(), |sample| {
-                    sample.get_has_tracking_data()
-                });
-            reading.tracker_velocity = sample.map(|sample| {
-                let frame = mat3(server.get_reference_frame().basis);
-                let linear = frame * vec3(sample.get_linear_velocity()) * reading.world_scale;
-                let velocity = Velocity::new(linear, frame * vec3(sample.get_angular_velocity()));
-                let arm = reading.local.translation
-                    - reading
-                        .rig
-                        .inverse_transform_point(vec3(tracker.get_global_position()));
-                velocity.shifted(arm)
-            });
+            reading.tracked = self.reading.tracker_velocity.is_none();
+            reading.tracker_velocity = None;
+            return reading;
+        };
+        let mut velocity = report.velocity;
+        if velocity.linear != Vec3::ZERO {
+            let origin = vec3(tracker.node.get_global_position());
+            let arm = reading.local.translation - reading.rig.inverse_transform_point(origin);
+            velocity = velocity.shifted(arm);
         }
-        reading
+        Reading {
+            tracked: report.is_tracked,
+            tracker_velocity: Some(velocity),
+            ..reading
+        }
     }
 
     /// The node's poses as they will be drawn, which physics interpolation may hold back.

@@ -16,9 +16,10 @@ mod queries;
 mod releases;
 mod rigid;
 mod shapes;
+mod tracker;
 mod trigger;
 
-pub use follower::Follower;
+pub use follower::{Follower, HAPTIC_ACTION};
 pub use lookup::node;
 pub use movers::{Movers, Ticket};
 pub use obstacles::are_excepted;

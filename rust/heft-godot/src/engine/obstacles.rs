@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
-use godot::classes::{AnimatableBody3D, Engine, PhysicsBody3D, PhysicsServer3D};
+use godot::classes::{AnimatableBody3D, Engine, PhysicsBody3D, PhysicsServer3D, SoftBody3D};
 use godot::prelude::*;
 use heft_core::dynamics::{Body, Role, Scene};
 use heft_core::geometry::{Collider, find_room};
@@ -30,6 +30,10 @@ impl Physics {
     ) -> Option<Rigid> {
         let first = *found.first()?;
         let rid = first.rid;
+        // Queries find soft bodies too, which the engine alone can push.
+        if first.node.and_then(super::node::<SoftBody3D>).is_some() {
+            return None;
+        }
         let body = scene.add(rid.to_u64());
         let (placement, rigid) = if let Some(mode) = fixed_mode(rid) {
             (describe_platform(first, mode, body, dt)?, None)

@@ -1,7 +1,9 @@
 //! Queries of a physics space. They work only in a tick.
 
 use glam::Vec3;
-use godot::classes::{PhysicsRayQueryParameters3D, PhysicsServer3D, ProjectSettings};
+use godot::classes::{
+    PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsServer3D, ProjectSettings,
+};
 use godot::prelude::*;
 
 use super::boundaries::Boundaries;
@@ -87,11 +89,7 @@ impl Physics {
     /// Adds every enabled shape within `radius` of `center`, and perhaps some a little further,
     /// then sorts `found` by body. One-sided faces are found only from in front.
     pub fn overlaps(&mut self, search: Search, center: Vec3, radius: f32, found: &mut Vec<Found>) {
-        if search.space.is_invalid() || !center.is_finite() {
-            return;
-        }
-        let Some(mut space) = PhysicsServer3D::singleton().space_get_direct_state(search.space)
-        else {
+        let Some(mut space) = self.open(search.space).filter(|_| center.is_finite()) else {
             return;
         };
         search.exclude.clone_into(&mut self.excluded);
@@ -122,10 +120,10 @@ impl Physics {
 
     /// The first thing on a line, and where. It does not see what it starts inside.
     pub fn ray(&mut self, search: Search, from: Vec3, to: Vec3) -> Option<(Found, Vec3)> {
-        if search.space.is_invalid() || !from.distance_squared(to).is_normal() {
+        if !from.distance_squared(to).is_normal() {
             return None;
         }
-        let mut space = PhysicsServer3D::singleton().space_get_direct_state(search.space)?;
+        let mut space = self.open(search.space)?;
         self.ray.set_from(vector3(from));
         self.ray.set_to(vector3(to));
         self.ray.set_collision_mask(search.mask);
@@ -141,17 +139,19 @@ impl Physics {
         ))
     }
 
+    fn open(&self, space: Rid) -> Option<Gd<PhysicsDirectSpaceState3D>> {
+        let mut server = space.is_valid().then(PhysicsServer3D::singleton)?;
+        if self.threaded {
+            // A query skips the thread's queue of changes, and a getter empties it. Without this,
+            // a shape that is found could be gone when it is read, which crashes Godot Physics.
+            server.space_is_active(space);
+        }
+        server.space_get_direct_state(space)
+    }
+
     fn parse(&self, hit: &VarDictionary) -> Option<Found> {
         let [rid, shape, node, _] = &self.keys;
         let node = InstanceId::try_from_i64(hit.get(node)?.try_to().ok()?);
-        // The physics thread may free or remove such a body at any moment now.
-        let is_leaving = |id: InstanceId| {
-            !id.lookup_validity()
-                || super::node::<Node>(id).is_some_and(|node| !node.is_inside_tree())
-        };
-        if self.threaded && node.is_some_and(is_leaving) {
-            return None;
-        }
         Some(Found {
             rid: hit.get(rid)?.try_to().ok()?,
             shape: Some(hit.get(shape)?.try_to().ok()?),

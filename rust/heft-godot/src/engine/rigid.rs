@@ -30,6 +30,8 @@ impl Rigid {
     pub fn read(rid: Rid) -> Option<Self> {
         let server = &mut PhysicsServer3D::singleton();
         let state = server.body_get_direct_state(rid)?;
+        // First, because it makes a physics thread catch up, which the direct state does not.
+        let has_forces = !server.body_is_omitting_force_integration(rid);
         let placement = Placement::of(state.get_transform())?;
         let inverse_inertia: Mat3 = mat3(state.get_inverse_inertia_tensor());
         let mass = Mass::from_inverse(state.get_inverse_mass(), inverse_inertia);
@@ -41,7 +43,7 @@ impl Rigid {
             .pose
             .inverse_transform_vector(vec3(state.get_center_of_mass()));
         let (mut gravity, mut acceleration, mut damping) = (Vec3::ZERO, Velocity::ZERO, [0.0; 2]);
-        if !server.body_is_omitting_force_integration(rid) {
+        if has_forces {
             gravity = vec3(state.get_total_gravity());
             acceleration = Velocity::new(
                 gravity + vec3(state.get_constant_force()) / mass.mass,

@@ -145,10 +145,11 @@ impl Shapes {
 
 fn watch_resource(mut resource: Gd<Shape3D>, rid: Rid) -> Watch {
     let forget = move |_: &[&Variant]| EDITED.with_borrow_mut(|edited| edited.push(rid));
+    // Deferred, because a shape may be edited on any thread.
     resource.connect_flags(
         "changed",
         &Callable::from_fn("forget_shape", forget),
-        ConnectFlags::ONE_SHOT,
+        ConnectFlags::ONE_SHOT | ConnectFlags::DEFERRED,
     );
     Watch::Resource(resource.instance_id())
 }

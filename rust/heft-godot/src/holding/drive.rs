@@ -222,6 +222,8 @@ impl Runtime {
                 .iter()
                 .for_each(|hand| hand.pulse(amplitude, PRESSURE_PULSE_SECONDS));
             hold.seconds_since_pulse = 0.0;
+            // A handler that sticks it to what it hit must find it there.
+            hold.puppet.as_mut()?.show(&hold.placement);
         } else if is_sword
             && body.pressure > 0.02 * FULL_PRESSURE
             && hold.seconds_since_pulse >= PRESSURE_PULSE_SECONDS

@@ -4,7 +4,7 @@ use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::BodyMode;
 use godot::prelude::*;
 use heft_core::hand::Clock;
-use heft_core::math::Velocity;
+use heft_core::math::{Pose, Velocity};
 
 use super::grabbable::{Grabbable, Kind};
 use super::hold::Hold;
@@ -80,6 +80,15 @@ impl Flight {
         Some(())
     }
 
+    /// A handler that sticks it to what it hit must find it there.
+    fn show_at_impact(&mut self, pose: Pose) {
+        let node = &self.body.node;
+        let (puppet, seen) = (self.puppet)
+            .get_or_insert_with(|| (Puppet::new(node.clone().upcast()), Transform3D::IDENTITY));
+        puppet.show(&self.placement.at(pose));
+        *seen = node.get_transform();
+    }
+
     fn is_over(&self) -> bool {
         let node = &self.body.node;
         let unswept =
@@ -150,7 +159,10 @@ impl Runtime {
                 && let Some(body) = self.movers.body(ticket)
             {
                 flight.velocity = body.velocity;
-                impacts::announce(&flight.body, &self.movers, ticket, flight.seconds == 0.0);
+                let is_first = flight.seconds == 0.0;
+                if impacts::announce(&flight.body, &self.movers, ticket, is_first).is_some() {
+                    flight.show_at_impact(body.end_pose(dt));
+                }
                 flight.seconds += dt;
             }
         }

@@ -5,7 +5,9 @@ use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
 use godot::classes::{MeshInstance3D, Shader, ShaderMaterial};
 use godot::prelude::*;
 
+use crate::engine;
 use crate::nodes::HeftHand;
+use crate::runtime::signals;
 
 const RIM_SHADER: &str = "
 void vertex() {
@@ -81,27 +83,24 @@ impl Overlay {
             node.set_name(self.name);
             node.set_as_top_level(true);
             node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
-            hand.clone()
-                .upcast::<Node>()
-                .add_child_ex(&node)
-                .internal(InternalMode::BACK)
-                .done();
             node
         });
+        node.set_transform(at);
         let subject = body.instance_id();
         if self.subject.replace(subject) != Some(subject) {
-            node.get_children().iter_shared().for_each(Gd::free);
-            copy_meshes(body, Transform3D::IDENTITY, node, &material());
-            node.show();
+            let (node, hand, material) = (node.instance_id(), hand.instance_id(), material());
+            signals::later(move || _ = dress(node, hand, subject, &material));
         }
-        node.set_transform(at);
     }
 
     pub fn hide(&mut self) {
-        if self.subject.take().is_some()
-            && let Some(node) = self.node.as_mut().filter(|node| node.is_instance_valid())
-        {
-            node.hide();
+        if let (Some(_), Some(node)) = (self.subject.take(), &self.node) {
+            let node = node.instance_id_unchecked();
+            signals::later(move || {
+                if let Some(mut node) = engine::node::<Node3D>(node) {
+                    node.hide();
+                }
+            });
         }
     }
 }
@@ -113,6 +112,26 @@ impl Drop for Overlay {
             node.queue_free();
         }
     }
+}
+
+/// Each change to the tree may run a game's handlers, which may free any of the three nodes.
+fn dress(
+    overlay: InstanceId,
+    hand: InstanceId,
+    body: InstanceId,
+    material: &Gd<ShaderMaterial>,
+) -> Option<()> {
+    let find = engine::node::<Node3D>;
+    let node = find(overlay)?;
+    if let Some(mut parent) = node.get_parent() {
+        parent.remove_child(&node);
+    }
+    let (mut node, mut hand, body) = (find(overlay)?, find(hand)?, find(body)?);
+    node.get_children().iter_shared().for_each(Gd::free);
+    copy_meshes(&body, Transform3D::IDENTITY, &mut node, material);
+    node.show();
+    hand.add_child_ex(&node).internal(InternalMode::BACK).done();
+    Some(())
 }
 
 fn copy_meshes(

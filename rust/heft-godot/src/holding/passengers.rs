@@ -1,6 +1,7 @@
 //! Loose bodies that move with a held one, such as a cube on a tray. Left to the engine they
 //! would be drawn a step behind it, and seem to sink in or slide.
 
+use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use heft_core::math::Pose;
 
@@ -31,7 +32,10 @@ impl Passengers {
         self.0
             .retain(|(id, _)| riding().any(|(rider, _)| rider == *id));
         for (id, body) in riding() {
-            let Some(node) = engine::node::<Node3D>(id).filter(|node| node.is_inside_tree()) else {
+            // Any node may be attached to a server's body, but only its own is put back after.
+            let Some(node) = engine::node::<RigidBody3D>(id)
+                .filter(|node| node.get_rid().to_u64() == body.id && node.is_inside_tree())
+            else {
                 continue;
             };
             let Some(placement) = Placement::of_node(&node) else {
@@ -42,7 +46,7 @@ impl Passengers {
                 .iter()
                 .position(|(known, _)| *known == id)
                 .unwrap_or_else(|| {
-                    self.0.push((id, Puppet::new(node)));
+                    self.0.push((id, Puppet::new(node.upcast())));
                     self.0.len() - 1
                 });
             self.0[index]

@@ -4,6 +4,7 @@ use godot::classes::{ClassDb, ProjectSettings, ResourceLoader, XrController3D};
 use godot::prelude::*;
 
 use super::{Warnings, scene};
+use crate::engine::HAPTIC_ACTION;
 
 /// Called by name, because Godot can be built without OpenXR.
 const MAP_CLASS: &str = "OpenXRActionMap";
@@ -12,17 +13,30 @@ const MAP_SETTING: &str = "xr/openxr/default_action_map";
 impl Warnings {
     /// An empty action passes: it is how a game takes over the input.
     pub(super) fn check_action(&mut self, node: &Gd<Node>, label: &str, action: &StringName) {
-        if action.is_empty() || scene::ancestor::<XrController3D>(node).is_none() {
-            return;
-        }
         self.add_if(
-            action_map().is_some_and(|map| !has_action(map, action)),
+            !action.is_empty() && is_missing(node, action),
             &format!(
                 "{label} \"{action}\" is not in the OpenXR action map. Add it in the OpenXR Action \
                  Map panel, or use a name that is there."
             ),
         );
     }
+
+    pub(super) fn check_haptics(&mut self, node: &Gd<Node>, strength: f32) {
+        self.add_if(
+            strength > 0.0 && is_missing(node, &HAPTIC_ACTION.into()),
+            &format!(
+                "The OpenXR action map has no \"{HAPTIC_ACTION}\" output, so each vibration logs an \
+                 error. Add it in the OpenXR Action Map panel, or set Haptic Strength to 0."
+            ),
+        );
+    }
+}
+
+/// A node that is under no controller needs no action.
+fn is_missing(node: &Gd<Node>, action: &StringName) -> bool {
+    scene::ancestor::<XrController3D>(node).is_some()
+        && action_map().is_some_and(|map| !has_action(map, action))
 }
 
 /// The project's map, or else the one that Godot makes when a project has none.

@@ -51,6 +51,7 @@ pub fn hand(hand: &HeftHand) -> PackedStringArray {
     let mut warnings = Warnings::default();
     warnings.check_controller(&node);
     warnings.check_action(&node, "Grab Action", &hand.grab_action.get());
+    warnings.check_haptics(&node, hand.haptic_strength.get());
     warnings.check_mask(
         &node,
         hand.collision_mask.get(),
