@@ -6,6 +6,8 @@ use glam::{Mat3, Quat, Vec3};
 pub use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 pub use rapier3d::parry::math::Pose;
 
+const SMALL_TANGENT: f32 = 0.08;
+
 /// The velocity of one point of a rigid thing, and its spin.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Velocity {
@@ -84,7 +86,12 @@ impl Mul<f32> for Velocity {
 pub fn turn_between(from: Quat, to: Quat) -> Vec3 {
     let turn = to * from.inverse();
     let axis = turn.xyz() * 1.0_f32.copysign(turn.w);
-    // `atan2` keeps small angles, which `acos` rounds to nothing.
+    let tangent_squared = axis.length_squared() / (turn.w * turn.w);
+    if tangent_squared < SMALL_TANGENT * SMALL_TANGENT {
+        // Most turns are this small, and the series for `atan` is exact for them in `f32`.
+        let series = 1.0 - tangent_squared * (1.0 / 3.0 - tangent_squared / 5.0);
+        return axis * (2.0 * series / turn.w.abs());
+    }
     axis.normalize_or_zero() * 2.0 * axis.length().atan2(turn.w.abs())
 }
 
@@ -96,7 +103,11 @@ pub fn twist_between(from: Quat, to: Quat, axis: Vec3) -> f32 {
 
 /// The pose a share of the way from one to the other.
 pub fn blend(from: &Pose, to: &Pose, share: f32) -> Pose {
-    Velocity::between(from, to, Vec3::ZERO, 1.0).advance(from, Vec3::ZERO, share)
+    match share {
+        0.0 => *from,
+        1.0 => *to,
+        _ => Velocity::between(from, to, Vec3::ZERO, 1.0).advance(from, Vec3::ZERO, share),
+    }
 }
 
 /// Eases from 0 to 1 as `share` goes from 0 to 1.

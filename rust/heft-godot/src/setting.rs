@@ -66,6 +66,11 @@ impl<T: Value> Setting<T> {
         T::from_stored(&self.value)
     }
 
+    /// For a value that is slow to copy.
+    pub fn stored(&self) -> &T::Stored {
+        &self.value
+    }
+
     /// Writes with no check and no notice, for values that Heft itself computes.
     pub fn put(&mut self, value: T) {
         self.value = value.into_stored();

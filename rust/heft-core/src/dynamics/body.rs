@@ -54,7 +54,8 @@ pub struct Body {
     pub gravity: Vec3,
     /// The part of its drive's motion that is only the player walking or riding.
     pub rig_velocity: Vec3,
-    pub material: Material,
+    /// `None` is smooth and dead. A solve's filter may fill it in.
+    pub material: Option<Material>,
     pub layer: u32,
     pub mask: u32,
     /// Bodies that share a group other than 0 are left to the engine to keep apart.

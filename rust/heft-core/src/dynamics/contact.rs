@@ -13,9 +13,9 @@ pub(super) struct Pair {
     pub bodies: [usize; 2],
     /// Whether each is pushed by the other.
     pub yields: [bool; 2],
-    pub material: Material,
-    /// Asked only once they come close, since the answer is slow to get.
+    /// This and the material are asked for only once they come close, since they are slow to get.
     pub allowed: Option<bool>,
+    pub material: Material,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -1,6 +1,6 @@
 //! A few bodies near each other, for one tick: solve, sweep the result, add what it hit, repeat.
 
-use super::body::{Body, BodyId, Role};
+use super::body::{Body, BodyId, Material, Role};
 use super::contact::{Contact, Pair};
 use super::touches::{Impact, MOST_POINTS, Touches};
 use crate::geometry::{Gap, Manifold, SKIN, each_close_pair, sweep, sweep_pair};
@@ -17,8 +17,9 @@ const SETTLED: f32 = 1e-4;
 const RECOVERY_SHARE: f32 = 0.4;
 const RECOVERY_SPEED: f32 = 0.3;
 
-/// Says whether two bodies that their layers would let collide really do.
-type Filter<'a> = &'a mut dyn FnMut(BodyId, BodyId) -> bool;
+/// Says whether two bodies that their layers would let collide really do. It is asked only once
+/// they come close, so it is also the place to fill in their materials.
+type Filter<'a> = &'a mut dyn FnMut(&mut Body, &mut Body) -> bool;
 
 /// Refilled every tick. Once grown, it allocates nothing.
 #[derive(Default)]
@@ -113,8 +114,15 @@ impl Scene {
     }
 
     fn is_allowed(&mut self, pair: usize, filter: Filter) -> bool {
-        let [a, b] = self.ids(pair);
-        *self.pairs[pair].allowed.get_or_insert_with(|| filter(a, b))
+        let pair = &mut self.pairs[pair];
+        if pair.allowed.is_none()
+            && let Ok([a, b]) = self.bodies.get_disjoint_mut(pair.bodies)
+        {
+            pair.allowed = Some(filter(a, b));
+            pair.material =
+                (a.material.unwrap_or_default()).against(b.material.unwrap_or_default());
+        }
+        pair.allowed == Some(true)
     }
 
     fn start_sweeping(&mut self, index: usize, dt: f32, touches: &Touches, filter: Filter) {
@@ -133,11 +141,10 @@ impl Scene {
             };
             let yields = [a.yields_to(b), b.yields_to(a)];
             if yields != [false; 2] {
-                let material = a.material.against(b.material);
                 self.pairs.push(Pair {
                     bodies,
                     yields,
-                    material,
+                    material: Material::default(),
                     allowed: None,
                 });
                 self.add_resting_contacts(self.pairs.len() - 1, dt, touches, filter);

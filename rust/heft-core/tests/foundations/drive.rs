@@ -59,7 +59,7 @@ impl Held {
         body.mass.inertia = rotate_tensor(body.mass.inertia, self.pose.rotation);
         (body.role, body.pose, body.gravity) = (Role::Steered, self.pose, GRAVITY);
         body.coasting = self.velocity + Velocity::new(GRAVITY * self.dt, Vec3::ZERO);
-        body.material.friction = 1.0;
+        body.material.get_or_insert_default().friction = 1.0;
         body.drive = Some(Drive {
             grip: self.grip,
             from: target,
@@ -68,7 +68,7 @@ impl Held {
         });
         if let Some(z) = wall_z {
             let wall = self.scene.add(2);
-            wall.material.friction = 1.0;
+            wall.material.get_or_insert_default().friction = 1.0;
             wall.collider.add(
                 &Shape::Box {
                     half_size: Vec3::new(5.0, 5.0, 0.005),

@@ -2,6 +2,7 @@
 
 mod drive;
 mod hand;
+mod math;
 mod sweep;
 
 use fastrand::Rng;

@@ -191,7 +191,7 @@ impl Arena {
                 inertia: rotate_tensor(thing.mass.inertia, thing.pose.rotation),
                 ..thing.mass
             };
-            body.material.friction = thing.friction;
+            body.material.get_or_insert_default().friction = thing.friction;
             (body.layer, body.mask) = (thing.layer, thing.mask);
             body.coasting = thing.velocity;
             if thing.role != Role::Fixed {

@@ -2,7 +2,7 @@
 //! obstacles around them.
 
 use glam::Vec3;
-use godot::classes::RigidBody3D;
+use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use heft_core::dynamics::{Body, BodyId, Impact, Role, Scene, Touches};
 use heft_core::geometry::{Path, sweep};
@@ -15,7 +15,7 @@ use super::lookout::{Lookout, View};
 use super::neighbours::Neighbours;
 use super::obstacles::are_excepted;
 use super::physics::{Found, Physics};
-use super::rigid::{Rigid, describe_surface};
+use super::rigid::{Rigid, describe_layers, describe_material};
 use crate::nodes::{VelocityHinge, VelocitySlider};
 
 /// Anything slower than this, in m/s, is seen before it can reach a mover.
@@ -93,10 +93,14 @@ impl Movers {
         self.ignored.clear();
     }
 
-    /// Adds a steered body with the id, layers, surface and exceptions of `node`, and no shape or
+    /// Adds a steered body with the id, layers, material and exceptions of `node`, and no shape or
     /// mass. The caller fills those in, and moves the engine's bodies afterwards.
     pub fn add(&mut self, node: &Gd<RigidBody3D>, space: Rid) -> (Ticket, &mut Body) {
-        let (rid, index) = (node.get_rid(), self.movers.len());
+        self.add_body(node.get_rid(), node.instance_id(), space)
+    }
+
+    fn add_body(&mut self, rid: Rid, node: InstanceId, space: Rid) -> (Ticket, &mut Body) {
+        let index = self.movers.len();
         self.movers.push(Mover {
             space,
             rigid: None,
@@ -109,10 +113,10 @@ impl Movers {
             shown: Pose::IDENTITY,
         });
         self.members.insert(rid, index);
-        self.nodes.insert(rid.to_u64(), node.instance_id());
+        self.nodes.insert(rid.to_u64(), node);
         let body = self.staged.add(rid.to_u64());
         body.role = Role::Steered;
-        describe_surface(rid, body);
+        describe_layers(&PhysicsServer3D::singleton(), body);
         (
             Ticket {
                 index,
@@ -131,13 +135,10 @@ impl Movers {
         rigid: Rigid,
         dt: f32,
     ) -> (Ticket, &mut Body) {
-        let (ticket, body) = self.add(node, space);
+        let (rid, id) = (rigid.rid, node.instance_id_unchecked());
+        let (ticket, body) = self.add_body(rid, id, space);
         rigid.describe(body, dt);
-        physics.read_collider(
-            &node.clone().upcast(),
-            rigid.placement.stretch,
-            &mut body.collider,
-        );
+        physics.read_body((rid, id), node, rigid.placement.stretch, &mut body.collider);
         self.movers[ticket.index].rigid = Some(rigid);
         (ticket, &mut self.staged.bodies_mut()[ticket.index])
     }
@@ -319,7 +320,8 @@ impl Movers {
             .any(|body| body.role == Role::Steered || body.coasting != Velocity::ZERO);
         for neighbour in self.neighbours.within(views) {
             if !self.members.contains_key(&neighbour.rid) {
-                self.nodes.insert(neighbour.body.id, neighbour.node);
+                self.nodes
+                    .insert(neighbour.body.id, neighbour.node.instance_id_unchecked());
                 scene.add_copy(&neighbour.body);
             }
         }
@@ -355,7 +357,10 @@ impl Movers {
 
     fn solve_scene(&mut self, scene_index: usize, dt: f32) {
         let (scene, nodes) = (&mut self.scenes[scene_index], &self.nodes);
-        let mut collide = |a, b| {
+        let mut collide = |first: &mut Body, second: &mut Body| {
+            let (server, a, b) = (&*PhysicsServer3D::singleton(), first.id, second.id);
+            describe_material(server, first);
+            describe_material(server, second);
             let is_ignored = self.ignored.contains(&[a, b]) || self.ignored.contains(&[b, a]);
             !is_ignored && !are_excepted(nodes.get(&a).copied(), nodes.get(&b).copied())
         };

@@ -9,16 +9,16 @@ use heft_core::dynamics::Body;
 use super::lookout::View;
 use super::obstacles::{describe_platform, fixed_mode};
 use super::physics::{Found, Physics};
-use super::rigid::describe_surface;
+use super::rigid::describe_layers;
 
 /// A body with more shapes is left to the query, which picks out the near ones.
-const MOST_SHAPES: i32 = 4;
+const MOST_SHAPES: usize = 4;
 /// One is kept until it is this many times as far as a mover looks, so that none comes and goes.
 const LOYALTY: f32 = 1.5;
 
 pub(super) struct Neighbour {
     pub rid: Rid,
-    pub node: InstanceId,
+    pub node: Gd<PhysicsBody3D>,
     pub body: Body,
     space: Rid,
     is_wanted: bool,
@@ -53,7 +53,7 @@ impl Neighbours {
         {
             self.found.push(Neighbour {
                 rid,
-                node: node.instance_id(),
+                node,
                 body: Body::default(),
                 space: Rid::Invalid,
                 is_wanted: true,
@@ -84,16 +84,15 @@ impl Neighbours {
 impl Neighbour {
     /// `None` if it is gone, or is no longer fixed and simple.
     fn read(&mut self, physics: &mut Physics, dt: f32) -> Option<()> {
-        super::node::<PhysicsBody3D>(self.node).filter(|node| node.is_inside_tree())?;
-        self.space = PhysicsServer3D::singleton().body_get_space(self.rid);
-        let (whole, body) = (Found::whole(self.rid, Some(self.node)), &mut self.body);
+        let (server, body) = (&*PhysicsServer3D::singleton(), &mut self.body);
+        let id = Some(self.node.instance_id_unchecked()).filter(|id| id.lookup_validity())?;
+        self.space = Some(server.body_get_space(self.rid)).filter(|space| space.is_valid())?;
         body.reset(self.rid.to_u64());
-        let mode = fixed_mode(self.rid)
-            .filter(|_| self.space.is_valid() && has_simple_shapes(self.rid))?;
-        let stretch = describe_platform(whole, mode, body, dt)?.stretch;
-        describe_surface(self.rid, body);
-        physics.read_found(&[whole], stretch, &mut body.collider);
-        Some(())
+        let mode = fixed_mode(server, self.rid)?;
+        let stretch = describe_platform(server, Some(&self.node), mode, body, dt)?.stretch;
+        describe_layers(server, body);
+        let contents = physics.read_body((self.rid, id), &self.node, stretch, &mut body.collider);
+        (contents.shapes <= MOST_SHAPES && !contents.has_boundary).then_some(())
     }
 }
 
@@ -102,5 +101,6 @@ fn has_simple_shapes(body: Rid) -> bool {
     let server = PhysicsServer3D::singleton();
     let kind = |index| server.shape_get_type(server.body_get_shape(body, index));
     let count = server.body_get_shape_count(body);
-    count <= MOST_SHAPES && (0..count).all(|index| kind(index) != ShapeType::WORLD_BOUNDARY)
+    count as usize <= MOST_SHAPES
+        && (0..count).all(|index| kind(index) != ShapeType::WORLD_BOUNDARY)
 }

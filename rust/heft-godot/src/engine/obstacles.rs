@@ -11,7 +11,7 @@ use heft_core::math::{Pose, Velocity};
 use super::colliders::Focus;
 use super::convert::{Placement, vec3};
 use super::physics::{Found, Physics, Search};
-use super::rigid::{Rigid, describe_surface};
+use super::rigid::{Rigid, describe_layers};
 
 /// A platform that goes faster than this between two ticks was put there, and did not travel.
 const FASTEST_PLATFORM: f32 = 60.0;
@@ -28,42 +28,31 @@ impl Physics {
         dt: f32,
         scene: &mut Scene,
     ) -> Option<Rigid> {
-        let first = *found.first()?;
-        let rid = first.rid;
+        let &Found { rid, node, .. } = found.first()?;
+        let body_node = node.and_then(super::node::<PhysicsBody3D>);
         // Queries find soft bodies too, which the engine alone can push.
-        if first.node.and_then(super::node::<SoftBody3D>).is_some() {
+        if body_node.is_none() && node.and_then(super::node::<SoftBody3D>).is_some() {
             return None;
         }
-        let body = scene.add(rid.to_u64());
-        let (placement, rigid) = if let Some(mode) = fixed_mode(rid) {
-            (describe_platform(first, mode, body, dt)?, None)
+        let (server, body) = (&*PhysicsServer3D::singleton(), scene.add(rid.to_u64()));
+        let (placement, rigid) = if let Some(mode) = fixed_mode(server, rid) {
+            let placement = describe_platform(server, body_node.as_ref(), mode, body, dt)?;
+            (placement, None)
         } else {
             let rigid = Rigid::read(rid)?;
             rigid.describe(body, dt);
             body.role = Role::Loose;
             (rigid.placement, Some(rigid))
         };
-        describe_surface(rid, body);
-        let focus = Focus {
+        describe_layers(server, body);
+        let focus = Some(Focus {
             point: placement.pose.inverse_transform_point(near),
             range: 2.0 * range,
-        };
-        self.read_shapes(
-            found,
-            false,
-            placement.stretch,
-            Some(focus),
-            &mut body.collider,
-        );
+        });
+        self.read_near(found, placement.stretch, focus, &mut body.collider);
         if self.probe_boundary(rid, &placement.pose) {
             body.collider.clear();
-            self.read_shapes(
-                found,
-                false,
-                placement.stretch,
-                Some(focus),
-                &mut body.collider,
-            );
+            self.read_near(found, placement.stretch, focus, &mut body.collider);
         }
         rigid
     }
@@ -112,27 +101,26 @@ impl Physics {
 }
 
 /// The body's mode, unless the engine simulates it.
-pub(super) fn fixed_mode(rid: Rid) -> Option<BodyMode> {
-    Some(PhysicsServer3D::singleton().body_get_mode(rid))
+pub(super) fn fixed_mode(server: &PhysicsServer3D, rid: Rid) -> Option<BodyMode> {
+    Some(server.body_get_mode(rid))
         .filter(|mode| [BodyMode::STATIC, BodyMode::KINEMATIC].contains(mode))
 }
 
 /// A body that its node moved this tick is still at its old pose in the server.
 pub(super) fn describe_platform(
-    Found { rid, node, .. }: Found,
+    server: &PhysicsServer3D,
+    node: Option<&Gd<PhysicsBody3D>>,
     mode: BodyMode,
     body: &mut Body,
     dt: f32,
 ) -> Option<Placement> {
-    let server = PhysicsServer3D::singleton();
+    let rid = Rid::new(body.id);
     let transform: Transform3D = server
         .body_get_state(rid, BodyState::TRANSFORM)
         .try_to()
         .ok()?;
     let mut placement = Placement::of(transform)?;
-    let node = node.and_then(super::node::<PhysicsBody3D>);
     let moved = node
-        .as_ref()
         .map(|node| node.get_global_transform())
         .filter(|now| !is_near(now, &transform));
     if let Some(end) = moved.and_then(Placement::of) {
@@ -166,7 +154,7 @@ fn is_near(a: &Transform3D, b: &Transform3D) -> bool {
 }
 
 /// Such a node goes back to its old pose until the step is done, so its last velocity must do.
-fn hides_its_next_pose(node: Gd<PhysicsBody3D>) -> bool {
+fn hides_its_next_pose(node: &Gd<PhysicsBody3D>) -> bool {
     super::node::<AnimatableBody3D>(node.instance_id())
         .is_some_and(|node| node.is_sync_to_physics_enabled())
 }
@@ -178,7 +166,7 @@ pub fn are_excepted(a: Option<InstanceId>, b: Option<InstanceId>) -> bool {
         return false;
     };
     // The engine keeps exceptions with freed bodies, and logs an error for each when it lists them.
-    let mut engine = Engine::singleton();
+    let engine = &mut *Engine::singleton();
     let was_printing = engine.is_printing_error_messages();
     engine.set_print_error_messages(false);
     let lists = [a.get_collision_exceptions(), b.get_collision_exceptions()];

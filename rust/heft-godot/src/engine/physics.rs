@@ -46,16 +46,6 @@ pub struct Found {
     pub node: Option<InstanceId>,
 }
 
-impl Found {
-    pub(super) fn whole(rid: Rid, node: Option<InstanceId>) -> Self {
-        Self {
-            rid,
-            shape: None,
-            node,
-        }
-    }
-}
-
 pub struct Physics {
     pub shapes: Shapes,
     /// Whether the engine steps on another thread, so that asking it outside a tick fails or stalls.
@@ -101,8 +91,9 @@ impl Physics {
                 .intersect_shape_ex(query)
                 .max_results(batch as i32)
                 .done();
-            found.extend(hits.iter_shared().filter_map(|hit| self.parse(&hit)));
-            if hits.len() < batch || found.len() == first {
+            let count = hits.len();
+            found.extend((0..count).filter_map(|index| self.parse(&hits.at(index))));
+            if count < batch || found.len() == first {
                 break;
             }
             // The answer was cut short, so take these bodies whole and ask for the others.

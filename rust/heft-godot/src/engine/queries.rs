@@ -18,6 +18,8 @@ const KEPT_LISTS: usize = 8;
 struct Query {
     parameters: Gd<PhysicsShapeQueryParameters3D>,
     exclude: Vec<Rid>,
+    /// The sphere, mask and choice of areas that it was last given.
+    written: Option<(usize, u32, bool)>,
 }
 
 pub(super) struct Queries {
@@ -37,6 +39,7 @@ impl Queries {
             queries: std::array::from_fn(|_| Query {
                 parameters: PhysicsShapeQueryParameters3D::new_gd(),
                 exclude: Vec::new(),
+                written: None,
             }),
         }
     }
@@ -53,16 +56,20 @@ impl Queries {
         let Query {
             parameters,
             exclude,
+            written,
         } = &mut self.queries[0];
         if kept.is_none() {
             search.exclude.clone_into(exclude);
             parameters.set_exclude(&Array::from(search.exclude));
         }
-        let step = (radius / SMALLEST_SPHERE).log(SPHERE_STEP).ceil() as usize;
-        parameters.set_shape_rid(self.spheres[step.min(SPHERES - 1)].get_rid());
+        let step = ((radius / SMALLEST_SPHERE).log(SPHERE_STEP).ceil() as usize).min(SPHERES - 1);
+        let wanted = (step, search.mask, search.areas);
+        if written.replace(wanted) != Some(wanted) {
+            parameters.set_shape_rid(self.spheres[step].get_rid());
+            parameters.set_collision_mask(search.mask);
+            parameters.set_collide_with_areas(search.areas);
+        }
         parameters.set_transform(Transform3D::new(Basis::IDENTITY, vector3(center)));
-        parameters.set_collision_mask(search.mask);
-        parameters.set_collide_with_areas(search.areas);
         parameters
     }
 }

@@ -28,8 +28,9 @@ pub struct Rigid {
 impl Rigid {
     /// `None` if the body is freed, in no space, or not finite. Call it only in a tick.
     pub fn read(rid: Rid) -> Option<Self> {
-        let server = &mut PhysicsServer3D::singleton();
-        let state = server.body_get_direct_state(rid)?;
+        let server = &mut *PhysicsServer3D::singleton();
+        let handle = server.body_get_direct_state(rid)?;
+        let state = &*handle;
         // First, because it makes a physics thread catch up, which the direct state does not.
         let has_forces = !server.body_is_omitting_force_integration(rid);
         let placement = Placement::of(state.get_transform())?;
@@ -57,7 +58,7 @@ impl Rigid {
         let sound = velocity.is_finite() && acceleration.is_finite() && center.is_finite();
         sound.then_some(Self {
             rid,
-            state,
+            state: handle,
             placement,
             center,
             mass,
@@ -88,10 +89,9 @@ impl Rigid {
         let [linear, angular] = self.kept_shares(dt).map(|share| share.max(0.05));
         let before = velocity - self.acceleration * dt;
         if before.is_finite() {
-            self.state
-                .set_linear_velocity(vector3(before.linear / linear));
-            self.state
-                .set_angular_velocity(vector3(before.angular / angular));
+            let state = &mut *self.state;
+            state.set_linear_velocity(vector3(before.linear / linear));
+            state.set_angular_velocity(vector3(before.angular / angular));
         }
     }
 
@@ -107,21 +107,25 @@ impl Rigid {
     }
 }
 
-/// Gives a solver's body the layers and surface that the server has for it.
-pub(super) fn describe_surface(rid: Rid, body: &mut Body) {
-    let server = PhysicsServer3D::singleton();
-    let number = |parameter| {
-        server
-            .body_get_param(rid, parameter)
-            .try_to_relaxed::<f32>()
-            .unwrap_or(0.0)
-    };
-    body.material = Material {
-        friction: number(BodyParameter::FRICTION),
-        bounce: number(BodyParameter::BOUNCE),
-    };
+/// Gives a solver's body the layers that the server has for it.
+pub(super) fn describe_layers(server: &PhysicsServer3D, body: &mut Body) {
+    let rid = Rid::new(body.id);
     (body.layer, body.mask) = (
         server.body_get_collision_layer(rid),
         server.body_get_collision_mask(rid),
     );
+}
+
+/// Gives a solver's body the surface that the server has for it, unless it has one.
+pub(super) fn describe_material(server: &PhysicsServer3D, body: &mut Body) {
+    let number = |parameter| {
+        let number = server.body_get_param(Rid::new(body.id), parameter);
+        number.try_to::<f32>().unwrap_or(0.0)
+    };
+    body.material = body.material.or_else(|| {
+        Some(Material {
+            friction: number(BodyParameter::FRICTION),
+            bounce: number(BodyParameter::BOUNCE),
+        })
+    });
 }

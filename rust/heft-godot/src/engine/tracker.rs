@@ -33,7 +33,7 @@ impl Tracker {
 
     /// `None` while the node has no tracker.
     pub fn report(&self, server: &XrServer, world_scale: f32) -> Option<Report> {
-        let sample = self.node.get_pose()?;
+        let sample = &*self.node.get_pose()?;
         let frame = mat3(server.get_reference_frame().basis);
         Some(Report {
             is_tracked: sample.get_has_tracking_data()

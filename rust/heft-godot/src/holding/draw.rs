@@ -179,7 +179,7 @@ fn drawn_pose(
     if physics.threaded {
         return Some(wanted);
     }
-    let exclude = [hold.body.node.get_rid()];
+    let exclude = [hold.body.rid];
     let player = hands[0].follower.player_at(wanted.translation.y);
     physics.find_room(
         Search::bodies(hold.space, body.mask, &exclude),

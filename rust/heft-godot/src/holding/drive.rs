@@ -64,11 +64,11 @@ impl Runtime {
                 .filter(|_| !hold.body.is_mechanism())
             {
                 let board = self.board_under(hands[0]);
-                let wrist_strength = hands[..hold.holders.len()]
-                    .iter()
-                    .map(|hand| self.wrist_strength(hand))
-                    .sum();
-                self.holding.holds[index].wrist_strength = wrist_strength;
+                if matches!(hold.body.kind, Kind::Sword(_)) {
+                    let hands = hands[..hold.holders.len()].iter();
+                    self.holding.holds[index].wrist_strength =
+                        hands.map(|hand| self.wrist_strength(hand)).sum();
+                }
                 if self.drive(index, board, dt) == Some(Outcome::TakenAway) {
                     taken.push(self.holding.holds[index].id);
                 }
@@ -82,18 +82,17 @@ impl Runtime {
     fn drive(&mut self, index: usize, board: Option<Rid>, dt: f32) -> Option<Outcome> {
         let hold = &mut self.holding.holds[index];
         let hands = hold.hands(&self.holding.hands)?;
-        let (motions, strength) = (motions(&hands), hold.strength(&hands));
+        let (motions, is_sword) = (motions(&hands), matches!(hold.body.kind, Kind::Sword(_)));
+        let strength = hold.strength(&hands);
+        let break_distance = hold.body.settings().break_distance;
         hold.puppet.as_mut()?.ignore_parent();
-        let mut rigid = Rigid::read(hold.body.node.get_rid())?;
+        let mut rigid = Rigid::read(hold.body.rid)?;
         let from = hold.grasp.target(&motions.map(|motion| motion.start));
         hold.grasp.ease(dt);
         let to = hold.grasp.target(&motions.map(|motion| motion.end));
 
         let is_far_from = |pose: &Pose| {
-            let (grip, limit) = (
-                hold.grasp.grip(),
-                hold.body.settings().break_distance + LONGEST_TRAIL,
-            );
+            let (grip, limit) = (hold.grasp.grip(), break_distance + LONGEST_TRAIL);
             rigid
                 .placement
                 .pose
@@ -109,7 +108,6 @@ impl Runtime {
             hold.jump = None;
         }
 
-        let is_sword = matches!(hold.body.kind, Kind::Sword(_));
         let share = if is_sword {
             1.0
         } else {
@@ -150,10 +148,10 @@ impl Runtime {
                     body.mask = 0;
                 }
                 if hold.body.node.get_physics_material_override().is_none() {
-                    body.material = Material {
+                    body.material = Some(Material {
                         friction: BLADE_FRICTION,
                         bounce: 0.0,
-                    };
+                    });
                 }
                 let wrist = Wrist {
                     linear_stiffness: sword.linear_stiffness.get(),

@@ -109,10 +109,10 @@ impl Runtime {
     /// Call after everything else has submitted its movers, since any of that outranks a flight.
     pub fn sweep_flights(&mut self, dt: f32) {
         self.holding.flights.retain_mut(|flight| {
-            if flight.is_over() || self.movers.has(flight.body.node.get_rid()) {
+            if flight.is_over() || self.movers.has(flight.body.rid) {
                 return false;
             }
-            let Some(rigid) = Rigid::read(flight.body.node.get_rid()) else {
+            let Some(rigid) = Rigid::read(flight.body.rid) else {
                 return false;
             };
             let velocity = rigid.velocity;

@@ -4,7 +4,7 @@ use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use heft_core::math::Pose;
 
-use crate::engine::convert::Placement;
+use crate::engine::{self, convert::Placement};
 use crate::nodes::{
     HeftGrabPoint, SpringSword, VelocityGrabbable, VelocityHinge, VelocitySlider, WhaliumPearl,
 };
@@ -29,6 +29,7 @@ pub(super) struct GrabSettings {
 #[derive(Clone)]
 pub struct Grabbable {
     pub node: Gd<RigidBody3D>,
+    pub rid: Rid,
     pub kind: Kind,
 }
 
@@ -41,16 +42,14 @@ pub(super) struct GrabPoint {
 
 impl Grabbable {
     pub fn find(id: InstanceId) -> Option<Self> {
-        let node = crate::engine::node::<RigidBody3D>(id)?;
-        let kind = (node.clone().try_cast().map(Kind::Plain))
-            .or_else(|node| node.try_cast().map(Kind::Sword))
-            .or_else(|node| node.try_cast().map(Kind::Pearl))
-            .or_else(|node| node.try_cast().map(Kind::Hinge))
-            .or_else(|node| node.try_cast().map(Kind::Slider));
-        Some(Self {
-            kind: kind.ok()?,
-            node,
-        })
+        let node = engine::node::<RigidBody3D>(id)?;
+        let kind = (engine::node(id).map(Kind::Plain))
+            .or_else(|| engine::node(id).map(Kind::Sword))
+            .or_else(|| engine::node(id).map(Kind::Pearl))
+            .or_else(|| engine::node(id).map(Kind::Hinge))
+            .or_else(|| engine::node(id).map(Kind::Slider))?;
+        let rid = node.get_rid();
+        Some(Self { node, rid, kind })
     }
 
     /// A mechanism moves itself along its path; holding only tells it about the hands.
@@ -81,7 +80,7 @@ impl Grabbable {
 
     /// Whether a hand can have it now. A pause takes nothing out of a hand.
     pub(super) fn is_available(&self, paused: bool) -> bool {
-        let node = &self.node;
+        let node = &*self.node;
         self.settings().enabled
             && !node.is_freeze_enabled()
             && !node.is_queued_for_deletion()

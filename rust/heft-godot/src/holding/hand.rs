@@ -58,9 +58,10 @@ impl Hand {
 
     /// Whether it can hold anything now. A pause takes nothing out of a hand.
     pub(super) fn is_able(&self, paused: bool) -> bool {
+        let node = &*self.node;
         self.node.bind().enabled.get()
-            && !self.node.is_queued_for_deletion()
-            && (paused || self.node.can_process())
+            && !node.is_queued_for_deletion()
+            && (paused || node.can_process())
     }
 
     pub(super) fn is_left(&self) -> Option<bool> {
@@ -80,7 +81,8 @@ impl Hand {
         }
         let node = self.node.bind();
         self.wish = match (
-            self.grip.edge(self.follower.input(&node.grab_action.get())),
+            self.grip
+                .edge(self.follower.input(node.grab_action.stored())),
             node.toggle_grab.get(),
         ) {
             (Some(true), true) if self.held.is_some() => Some(Wish::Release),

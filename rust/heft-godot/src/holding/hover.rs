@@ -133,7 +133,7 @@ fn is_in_sight(
     space: Rid,
     physics: &mut Physics,
 ) -> bool {
-    let (mask, own) = (body.node.get_collision_mask(), body.node.get_rid());
+    let (mask, own) = (body.node.get_collision_mask(), body.rid);
     let mut is_clear = |exclude: &[Rid]| {
         physics
             .ray(Search::bodies(space, mask, exclude), from, to)

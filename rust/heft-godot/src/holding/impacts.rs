@@ -35,7 +35,10 @@ pub(super) fn announce(
         .impacts(ticket)
         .filter(|impact| !(is_first && impact.resting))
     {
-        let (id, other) = (body.node.instance_id(), movers.node(impact.bodies[1]));
+        let (id, other) = (
+            body.node.instance_id_unchecked(),
+            movers.node(impact.bodies[1]),
+        );
         let args = [
             Arg::Node(other),
             Arg::value(vector3(impact.point)),

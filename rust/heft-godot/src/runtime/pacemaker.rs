@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::time::Instant;
 
 use godot::classes::node::{InternalMode, ProcessMode};
-use godot::classes::notify::NodeNotification;
 use godot::classes::{CollisionShape3D, Engine};
 use godot::prelude::*;
 use heft_core::hand::Clock;
@@ -60,11 +59,11 @@ impl INode for HeftPacemaker {
     fn process(this: Gd<Self>, _delta: f64) {
         act(|runtime| runtime.draw(&this.get_tree()));
     }
+}
 
-    fn on_notification(&mut self, what: NodeNotification) {
-        if what == NodeNotification::PREDELETE {
-            ORDERED.set(false);
-        }
+impl Drop for HeftPacemaker {
+    fn drop(&mut self) {
+        ORDERED.set(false);
     }
 }
 
@@ -108,15 +107,15 @@ impl Timekeeper {
             .last_frame_began
             .replace(now)
             .map_or(0.0, |began| (now - began).as_secs_f32());
-        let engine = Engine::singleton();
+        let engine = &*Engine::singleton();
+        let current = project_tick_seconds(engine);
         // A rate that was changed during this frame counts from the next.
-        let is_current = |delta: f32| {
-            (delta - project_tick_seconds() * engine.get_time_scale() as f32).abs() < 1e-6
-        };
+        let is_current =
+            |delta: f32| (delta - current * engine.get_time_scale() as f32).abs() < 1e-6;
         let tick_seconds = self
             .next_tick_seconds
-            .filter(|_| !tick_delta.is_some_and(is_current))
-            .unwrap_or_else(project_tick_seconds);
+            .filter(|last| *last != current && !tick_delta.is_some_and(is_current))
+            .unwrap_or(current);
         // The engine does not say how many ticks a frame will have, and a slow frame has many.
         let expected = tick_delta.map(|_| match self.wall_clock_trust > 0.7 {
             true => self
@@ -135,13 +134,13 @@ impl Timekeeper {
     pub fn close_frame(&mut self, clock: &mut Clock) {
         self.open_frame(clock, None);
         self.frame_open = false;
-        self.next_tick_seconds = Some(project_tick_seconds());
+        self.next_tick_seconds = Some(project_tick_seconds(&Engine::singleton()));
         clock.end_frame();
         let agrees = (self.wall_seconds / clock.frame_seconds - 1.0).abs() < 0.25;
         self.wall_clock_trust += 0.05 * (f32::from(agrees) - self.wall_clock_trust);
     }
 }
 
-fn project_tick_seconds() -> f32 {
-    1.0 / Engine::singleton().get_physics_ticks_per_second() as f32
+fn project_tick_seconds(engine: &Engine) -> f32 {
+    1.0 / engine.get_physics_ticks_per_second() as f32
 }

@@ -30,7 +30,7 @@ pub struct Runtime {
 }
 
 /// Runs after the game's `_physics_process`, so that its locomotion is already done.
-pub(super) fn tick(tree: &Gd<SceneTree>, delta: f32) {
+pub(super) fn tick(tree: &SceneTree, delta: f32) {
     let waves = ask(|runtime| {
         runtime.begin_tick(tree, delta);
         runtime.observe();
@@ -82,7 +82,7 @@ impl Runtime {
     }
 
     /// Moves what hands are attached to, before they are read.
-    fn begin_tick(&mut self, tree: &Gd<SceneTree>, delta: f32) {
+    fn begin_tick(&mut self, tree: &SceneTree, delta: f32) {
         self.timekeeper.open_frame(&mut self.clock, Some(delta));
         self.clock.begin_tick();
         self.clock.time_scale = delta / self.clock.tick_seconds;
@@ -155,7 +155,7 @@ impl Runtime {
     }
 
     /// Runs after the game's `_process`.
-    pub(super) fn draw(&mut self, tree: &Gd<SceneTree>) {
+    pub(super) fn draw(&mut self, tree: &SceneTree) {
         self.timekeeper.close_frame(&mut self.clock);
         self.paused = tree.is_paused();
         self.paddling.draw(&self.clock);
