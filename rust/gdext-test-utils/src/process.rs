@@ -1,5 +1,6 @@
 //! Runs a program for a limited time and keeps what it prints.
 
+use std::fs;
 use std::io::{self, BufRead, BufReader};
 use std::iter;
 use std::process::{Command, Stdio};
@@ -27,7 +28,28 @@ pub struct Run {
     pub ending: Ending,
 }
 
-pub fn run_with_deadline(mut command: Command, limit: Duration) -> Result<Run> {
+/// Tells how long a program's main thread has not run. Only Linux says; elsewhere it is never.
+struct Pulse {
+    last: Option<String>,
+    changed: Instant,
+}
+
+impl Pulse {
+    fn idle_for(&mut self, process: u32) -> Duration {
+        let run_time = fs::read_to_string(format!("/proc/{process}/schedstat")).ok();
+        if run_time.is_none() || run_time != self.last {
+            (self.last, self.changed) = (run_time, Instant::now());
+        }
+        self.changed.elapsed()
+    }
+}
+
+pub fn run_with_deadline(command: Command, limit: Duration) -> Result<Run> {
+    run_busy(command, limit, Duration::MAX)
+}
+
+/// For a program that never waits long, so that a deadlock is seen well before the deadline.
+pub(crate) fn run_busy(mut command: Command, limit: Duration, most_idle: Duration) -> Result<Run> {
     let (reader, writer) = io::pipe()?;
     command
         .stdin(Stdio::null())
@@ -48,8 +70,13 @@ pub fn run_with_deadline(mut command: Command, limit: Duration) -> Result<Run> {
     });
 
     let deadline = Instant::now() + limit;
+    let mut pulse = Pulse {
+        last: None,
+        changed: Instant::now(),
+    };
     let mut lines = Vec::new();
     let ending = loop {
+        let mut is_deadlocked = false;
         match receiver.recv_timeout(Duration::from_millis(100)) {
             Ok(line) => lines.push(line),
             Err(reason) => match child.try_wait()? {
@@ -65,13 +92,15 @@ pub fn run_with_deadline(mut command: Command, limit: Duration) -> Result<Run> {
                 None if reason == RecvTimeoutError::Disconnected => {
                     thread::sleep(Duration::from_millis(5));
                 }
-                None => {}
+                None => is_deadlocked = pulse.idle_for(child.id()) > most_idle,
             },
         }
         let trouble = if lines.len() > MAX_LINES {
             format!("was stopped after printing {MAX_LINES} lines")
         } else if Instant::now() > deadline {
             format!("hung, and was stopped after {} s", limit.as_secs_f32())
+        } else if is_deadlocked {
+            "hung with nothing to do, and was stopped".to_owned()
         } else {
             continue;
         };
@@ -123,6 +152,15 @@ mod tests {
     #[test]
     fn a_hang_is_stopped() {
         assert!(failure(shell("exec sleep 60", 0.2)).contains("hung"));
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn an_idle_program_is_stopped_before_its_deadline() {
+        let mut command = Command::new("sleep");
+        command.arg("600");
+        let run = run_busy(command, Duration::from_secs(60), Duration::from_millis(200));
+        assert!(failure(run.unwrap()).contains("nothing to do"));
     }
 
     #[test]

@@ -9,7 +9,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::{Ending, Mode, Outcome, Run, ScratchProject, Verdict, judge_suite, run_with_deadline};
+use crate::process::run_busy;
+use crate::{Ending, Mode, Outcome, Run, ScratchProject, Verdict, judge_suite};
+
+const THREADED_TRIES: usize = 3;
+/// Godot runs frames back to back here, so one that rests this long is deadlocked.
+const MOST_IDLE: Duration = Duration::from_secs(15);
 
 /// A GDScript file with `test_*` methods.
 #[derive(Clone, Debug)]
@@ -79,7 +84,12 @@ impl Suite {
             .args(["--script", "res://runner.gd", "--", &self.resource_path])
             .arg(options.seed.to_string())
             .args(&self.tests);
-        run_with_deadline(godot, options.time_limit)
+        let most_idle = if mode.threaded {
+            MOST_IDLE
+        } else {
+            Duration::MAX
+        };
+        run_busy(godot, options.time_limit, most_idle)
     }
 
     fn run_in(
@@ -91,10 +101,14 @@ impl Suite {
         project.override_settings(&mode.project_settings())?;
         let play = || self.play(project.headless(options.godot), mode, options);
         let mut run = play()?;
-        // Godot 4.6's physics thread can, rarely, deadlock on its own command queue.
-        if mode.threaded && matches!(&run.ending, Ending::Failure(why) if why.starts_with("hung")) {
-            eprintln!("{} [{mode}] hung, and is tried once more", self.name);
-            run = play()?;
+        // On a busy machine, Godot 4.6's physics thread can deadlock on its own command queue.
+        for _ in 1..THREADED_TRIES {
+            if mode.threaded
+                && matches!(&run.ending, Ending::Failure(why) if why.starts_with("hung with"))
+            {
+                eprintln!("{} [{mode}] deadlocked, and is tried again", self.name);
+                run = play()?;
+            }
         }
         let mut outcomes = judge_suite(&self.name, &self.tests, &run);
         for outcome in &mut outcomes {
