@@ -167,13 +167,13 @@ func test_the_default_cap_shows_only_without_a_cap():
 	add_button(at(0, 1, 0), {size = Vector2(0.2, 0.05)})
 	await add_finger(right)
 	await push(right, 0.5)
-	var shown: MeshInstance3D = button.get_child(0, true)
-	var bounds: AABB = shown.global_transform * shown.get_aabb()
+	var plain: MeshInstance3D = button.get_child(0, true)
+	var bounds: AABB = plain.global_transform * plain.get_aabb()
 	check_near("its top corner", bounds.end, Vector3(0.1, 1 - TRAVEL / 2, 0.025), 0.0003)
 	check_equal("children that a game sees", button.get_child_count(), 0)
 	button.cap = add(&"Node3D", {}, button)
 	await seconds(0.1)
-	check("it is hidden", not shown.visible)
+	check("it is hidden", not plain.visible)
 
 
 func test_a_scaled_button_has_a_scaled_travel():

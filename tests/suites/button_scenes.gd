@@ -8,13 +8,12 @@ func test_a_housing_never_presses_even_far_away_on_a_moving_thing():
 	add_button(at(0.3, 0.1, 0), {}, cart)
 	add_body(&"StaticBody3D", Shapes.cube(0.3), at(0.3, -0.06, 0), {}, cart)
 	add_body(&"Area3D", Shapes.cube(2.0), Transform3D(), {}, cart)
-	var deepest := [0.0]
-	frame_drawn.connect(func(): deepest[0] = maxf(deepest[0], button.get_depth()))
+	var deepest := peak(button.get_depth)
 	await seconds(0.2)
 	ticked.connect(func(delta): cart.position += Vector3(3, 8, 1) * delta)
 	ticked.connect(func(delta): cart.rotate(Vector3(0.6, 0, 0.8), delta))
 	await seconds(2.0)
-	check_equal("deepest", deepest[0], 0.0)
+	check_equal("deepest", deepest.value, 0.0)
 
 
 func test_a_button_that_is_driven_into_a_wall_is_pressed():

@@ -11,25 +11,25 @@ func test_a_lever_on_any_axis_is_drawn_with_the_hand():
 		&"VelocityHinge", Vector3.ONE * 0.05, grip, properties.merged({friction = 5.0}), self
 	)
 	await hold(lever, grip)
-	var lag := track_most(func(): return (drawn_pose(lever) * grip).distance_to(right.position))
+	var lag := peak(func(): return (drawn_pose(lever) * grip).distance_to(right.position))
 	await swing(2.0, 1.0, axis)
 	await seconds(0.1)
 	check_near("value", lever.value, 2.0, 0.005)
 	check_near("ratio", lever.get_ratio(), 2.0 / 3.0, 0.005)
-	check_at_most("mm from the hand", 1000 * lag[0], 3.0 if has_equal_rates() else 6.0)
+	check_at_most("mm from the hand", 1000 * lag.value, 3.0 if has_equal_rates() else 6.0)
 
 
 func test_no_motion_of_the_hand_takes_it_off_its_path():
 	var door = add_door({break_distance = 100.0})
 	await hold(door, HANDLE)
-	var shift := track_most(func(): return drawn_pose(door).origin.distance_to(Vector3(0, 1.1, 0)))
-	var tilt := track_most(func(): return drawn_pose(door).basis.y.distance_to(Vector3.UP))
-	var beyond := track_most(func(): return absf(door.value - PI / 4) - PI / 4)
+	var shift := peak(func(): return drawn_pose(door).origin.distance_to(Vector3(0, 1.1, 0)))
+	var tilt := peak(func(): return drawn_pose(door).basis.y.distance_to(Vector3.UP))
+	var beyond := peak(func(): return absf(door.value - PI / 4) - PI / 4)
 	for _move in 20:
 		await reach(right, Transform3D(random_orientation(), Vector3.UP + random_direction()), 0.2)
-	check_at_most("mm off the pivot", 1000 * shift[0], 0.1)
-	check_at_most("tilt", tilt[0], 1e-4)
-	check_between("radians past a limit", beyond[0], -1e-6, 1e-6)
+	check_at_most("mm off the pivot", 1000 * shift.value, 0.1)
+	check_at_most("tilt", tilt.value, 1e-4)
+	check_between("radians past a limit", beyond.value, -1e-6, 1e-6)
 
 
 func test_a_wheel_counts_past_a_full_turn_and_coasts():
@@ -70,11 +70,11 @@ func test_a_thin_post_stops_a_slammed_door():
 	var door = add_door({mass = 2.0, break_distance = 10.0, upper_limit = 3.0})
 	add_body(&"StaticBody3D", Shapes.cylinder(0.005, 3.0), at(0, 1.1, -0.7))
 	await hold(door, HANDLE)
-	var widest := track_most(func(): return drawn_pose(door).basis.x.angle_to(Vector3.RIGHT))
+	var widest := peak(func(): return drawn_pose(door).basis.x.angle_to(Vector3.RIGHT))
 	await swing(2.5, 0.2)
 	await seconds(0.5)
 	var touching := PI / 2 - asin(0.025 / 0.7)
-	check_between("mm into the post", 700 * (widest[0] - touching), -4.0, 1.0)
+	check_between("mm into the post", 700 * (widest.value - touching), -4.0, 1.0)
 	await swing(-2.0, 0.5)
 	await seconds(0.1)
 	check_near("value on the way back", door.value, 0.5, 0.005)

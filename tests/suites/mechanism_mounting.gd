@@ -10,7 +10,7 @@ func test_it_rides_a_moving_parent_held_or_not():
 	ticked.connect(func(delta): origin.position += Vector3(5, 1, -3) * delta)
 	ticked.connect(func(delta): origin.rotate_y(delta))
 	await hold(door, HANDLE)
-	var drift := track_most(
+	var drift := peak(
 		func(): return origin.to_local(drawn_pose(drawer).origin).distance_to(Vector3(3, 1, 0.1))
 	)
 	await swing(1.0, 1.0)
@@ -18,7 +18,7 @@ func test_it_rides_a_moving_parent_held_or_not():
 	await seconds(0.5)
 	check("it is still held", door.is_held())
 	check_near("the door's value", door.value, 1.0, 0.005)
-	check_at_most("mm that the drawer drifts", 1000 * drift[0], 0.5)
+	check_at_most("mm that the drawer drifts", 1000 * drift.value, 0.5)
 
 
 func test_a_lid_stays_on_a_falling_chest():
@@ -30,11 +30,11 @@ func test_a_lid_stays_on_a_falling_chest():
 	var lid = add_part(
 		&"VelocityHinge", Vector3(0.5, 0.04, 0.5), Vector3(0, 0, -0.25), properties, chest
 	)
-	var drift := track_most(
+	var drift := peak(
 		func(): return chest.to_local(drawn_pose(lid).origin).distance_to(properties.position)
 	)
 	await seconds(4.0)
-	check_at_most("mm off its hinge", 1000 * drift[0], 0.5)
+	check_at_most("mm off its hinge", 1000 * drift.value, 0.5)
 	check_near("the chest's height", chest.position.y, 0.25, 0.025)
 	check("both sleep", chest.sleeping and lid.sleeping)
 
@@ -117,7 +117,7 @@ func test_a_handle_turns_on_a_swinging_door():
 	}
 	var handle = add_part(&"VelocityHinge", Vector3(0.1, 0.02, 0.1), Vector3.ZERO, properties, door)
 	await seconds(1.0)
-	var drift := track_most(
+	var drift := peak(
 		func(): return (drawn_pose(door) * HANDLE).distance_to(drawn_pose(handle).origin)
 	)
 	door.apply_impulse(Vector3(0, 0, -3), HANDLE)
@@ -125,7 +125,7 @@ func test_a_handle_turns_on_a_swinging_door():
 	await seconds(1.0)
 	check_near("the door's value", door.value, 3 * 0.7 / 2.135, 0.04)
 	check_near("the handle's value", handle.value, 0.5, 0.015)
-	check_at_most("mm between them", 1000 * drift[0], 0.1)
+	check_at_most("mm between them", 1000 * drift.value, 0.1)
 
 
 func test_one_hand_works_a_bolt_on_what_the_other_holds():
@@ -135,14 +135,14 @@ func test_one_hand_works_a_bolt_on_what_the_other_holds():
 	var bolt = add_part(&"VelocitySlider", Vector3.ONE * 0.04, Vector3.ZERO, properties, rifle)
 	await hold(rifle, Vector3.ZERO, left)
 	await hold(bolt, Vector3.ZERO)
-	var lag := track_most(func(): return drawn_pose(bolt).origin.distance_to(right.position))
+	var lag := peak(func(): return drawn_pose(bolt).origin.distance_to(right.position))
 	var work := func(time):
 		left.position = Vector3(0.3, 0.2, 0.5) * smoothstep(0, 1, time) + Vector3(0, 1.1, 0)
 		right.position = left.position + Vector3(0, 0.05, -0.2 + 0.1 * smoothstep(0, 1, time))
 	await animate(1.0, work)
 	await seconds(0.1)
 	check_near("value", bolt.value, 0.1, 0.001)
-	check_at_most("mm from the hand", 1000 * lag[0], 3.0 if has_equal_rates() else 6.0)
+	check_at_most("mm from the hand", 1000 * lag.value, 3.0 if has_equal_rates() else 6.0)
 
 
 func test_it_works_far_away_under_a_scaled_parent():
@@ -182,8 +182,6 @@ func test_drawers_that_nearly_touch_move_alone_and_all_fall_asleep():
 	check_equal(
 		"the others", [drawers[0].value, drawers[2].value, drawers[3].value], [0.0, 0.0, 0.0]
 	)
-	var awake := track_most(
-		func(): return drawers.filter(func(one): return not one.sleeping).size()
-	)
+	var awake := peak(func(): return drawers.filter(func(one): return not one.sleeping).size())
 	await seconds(1.0)
-	check_equal("most awake at once", awake[0], 0)
+	check_equal("most awake at once", awake.value, 0)

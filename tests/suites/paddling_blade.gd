@@ -111,11 +111,11 @@ func test_the_board_s_own_motion_is_never_thrust():
 	await reach(right, at(0, -0.6, 2))
 	await seconds(3.0)
 	board.linear_velocity = Vector3(0, 0, -3)
-	var astern := track_most(func(): return board.linear_velocity.z)
-	var ahead := track_most(func(): return -board.linear_velocity.z)
+	var astern := peak(func(): return board.linear_velocity.z)
+	var ahead := peak(func(): return -board.linear_velocity.z)
 	await seconds(2.0)
-	check_at_most("m/s ahead", ahead.most, 3.0)
-	check_at_most("m/s astern", astern.most, 0.02)
+	check_at_most("m/s ahead", ahead.value, 3.0)
+	check_at_most("m/s astern", astern.value, 0.02)
 	check_at_most("m/s left", board.linear_velocity.length(), 0.02)
 
 
@@ -307,9 +307,9 @@ func test_a_disabled_blade_is_silent_and_a_handler_may_free_things():
 
 
 func _check_no_kick(cause: String) -> void:
-	var force := track_most(func(): return blade.get_force().length())
+	var force := peak(func(): return blade.get_force().length())
 	await seconds(0.3)
-	check_at_most("N from " + cause, force.most, 1.0)
+	check_at_most("N from " + cause, force.value, 1.0)
 
 
 ## Puts an upright paddle in the right hand, with a blade at each of these heights on its shaft.

@@ -72,13 +72,13 @@ func test_being_squeezed_against_a_rock_never_launches_it():
 	add_body(&"StaticBody3D", Shapes.sphere(1.0), at(1.4, -0.4, 0.8))
 	var ram = add_body(&"AnimatableBody3D", Shapes.sphere(1.0), at(-2, -0.4, 0))
 	ticked.connect(func(delta): ram.position.x = minf(ram.position.x + 12.0 * delta, 0.5))
-	var height := track_most(func(): return board.position.y)
+	var height := peak(func(): return board.position.y)
 	await seconds(0.4)
-	var speed := track_most(func(): return board.linear_velocity.slide(Vector3.UP).length())
+	var speed := peak(func(): return board.linear_velocity.slide(Vector3.UP).length())
 	await seconds(3.0)
 	check_at_least("m that it was shoved", board.position.length(), 0.3)
-	check_at_most("m high", height.most, 2.0)
-	check_at_most("level m/s once the ram stops", speed.most, 4.1)
+	check_at_most("m high", height.value, 2.0)
+	check_at_most("level m/s once the ram stops", speed.value, 4.1)
 
 
 func test_a_kick_is_capped():
@@ -179,11 +179,11 @@ func test_a_script_s_waves_lift_and_tilt_it():
 	board = add_board()
 	await seconds(2.0)
 	var afloat := func(): return board.position.y - water.get_height_at(board.position)
-	var error := track_most(func(): return absf(afloat.call() - AFLOAT))
-	var tilt := track_most(tilt_of.bind(board))
+	var error := peak(func(): return absf(afloat.call() - AFLOAT))
+	var tilt := peak(tilt_of.bind(board))
 	await seconds(7.0)
-	check_at_most("m off the surface", error.most, 0.04)
-	check_near("most degrees of tilt", tilt.most, rad_to_deg(0.09), 0.7)
+	check_at_most("m off the surface", error.value, 0.04)
+	check_near("most degrees of tilt", tilt.value, rad_to_deg(0.09), 0.7)
 
 
 func test_a_height_that_is_not_a_number_counts_as_flat_water():

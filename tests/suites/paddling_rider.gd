@@ -78,7 +78,7 @@ func test_a_pause_and_a_teleport_of_the_board_stay_calm():
 	await _cruise()
 	var cube = await _hold_cube()
 	var offset := _offset()
-	var slip := track_most(_slip_of.bind(cube))
+	var slip := peak(_slip_of.bind(cube))
 	get_tree().paused = true
 	await frames(2)
 	var paused_at := origin.position
@@ -86,8 +86,8 @@ func test_a_pause_and_a_teleport_of_the_board_stay_calm():
 	check_equal("place while paused", origin.position, paused_at)
 	get_tree().paused = false
 	await seconds(0.5)
-	check_at_most("m between cube and hand", slip.most, 0.01)
-	var speed := track_most(func(): return cube.linear_velocity.length())
+	check_at_most("m between cube and hand", slip.value, 0.01)
+	var speed := peak(func(): return cube.linear_velocity.length())
 	for moment in [ticked, get_tree().process_frame]:
 		for moved in [[board], [board, origin]]:
 			var wanted: float = board.position.x + 500.0
@@ -99,16 +99,16 @@ func test_a_pause_and_a_teleport_of_the_board_stay_calm():
 			check_near("offset", _offset().origin, offset.origin, 0.003)
 			offset = _offset()
 	check("the cube is still held", cube.is_held())
-	check_at_most("m/s of the cube", speed.most, 3.0)
+	check_at_most("m/s of the cube", speed.value, 3.0)
 	check_near("m/s of the board", board.linear_velocity.length(), 2.0, 0.02)
 
 
 func test_a_thing_held_aboard_stays_in_the_hand_and_is_thrown_with_the_board_s_speed():
 	await _cruise()
 	var cube = await _hold_cube()
-	var slip := track_most(_slip_of.bind(cube))
+	var slip := peak(_slip_of.bind(cube))
 	await seconds(1.0)
-	check_at_most("m between cube and hand", slip.most, 0.003)
+	check_at_most("m between cube and hand", slip.value, 0.003)
 	left.grip = 0.0
 	await seconds(0.05)
 	check_near("m/s ahead", -cube.linear_velocity.z, 2.0, 0.1)
@@ -130,9 +130,9 @@ func test_a_button_aboard_is_pressed_only_by_the_finger():
 	left.place(at(0, 1, -0.48))
 	add_body(&"Area3D", Shapes.sphere(0.01), Transform3D(), {}, left.controller)
 	var presses := watch(button.pressed)
-	var depth := track_most(button.get_depth)
+	var depth := peak(button.get_depth)
 	await seconds(1.0)
-	check_equal("depth with the finger 1 cm away", depth.most, 0.0)
+	check_equal("depth with the finger 1 cm away", depth.value, 0.0)
 	await reach(left, at(0, 1, -0.515))
 	await reach(left, at(0, 1, -0.45))
 	check_equal("presses", presses.size(), 1)

@@ -91,9 +91,25 @@ func free_server_body(body: RID) -> void:
 	_server_bodies.erase(body)
 
 
+## Tests run between frames, where the engine would overwrite an awake body's new pose unseen.
+func move_now(node: Node3D, global_pose: Transform3D) -> void:
+	node.global_transform = global_pose
+	node.force_update_transform()
+
+
 ## Where a body from `add_body` is drawn.
 func drawn_pose(body: Node) -> Transform3D:
 	return body.get_node("Visual").global_transform
+
+
+## Where the renderer puts a node, with physics interpolation on or off.
+func shown(node: Node3D) -> Transform3D:
+	return node.get_global_transform_interpolated()
+
+
+## Where the physics server has a body, which need not be where it is drawn.
+func simulated(body: RigidBody3D) -> Transform3D:
+	return PhysicsServer3D.body_get_state(body.get_rid(), PhysicsServer3D.BODY_STATE_TRANSFORM)
 
 
 func degrees_apart(a: Basis, b: Basis) -> float:

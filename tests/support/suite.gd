@@ -11,6 +11,7 @@ signal may_resume
 
 const Hand := preload("res://support/hand.gd")
 const Headset := preload("res://support/headset.gd")
+const Peak := preload("res://support/peak.gd")
 
 var origin: XROrigin3D
 var camera: XRCamera3D
@@ -26,6 +27,7 @@ var time_limit := 600.0
 var is_finished := false
 
 var _headset: Headset
+var _peaks: Array[Peak] = []
 
 
 func _notification(what: int) -> void:
@@ -115,6 +117,20 @@ func slide(hand: Hand, target: Vector3, speed: float) -> void:
 	var from := hand.position
 	var follow := func(time): hand.position = from.move_toward(target, speed * time)
 	await animate(from.distance_to(target) / speed, follow)
+
+
+## Watches a measure from now until `stop_peaks`.
+func peak(measure: Callable) -> Peak:
+	var watched := Peak.new(measure)
+	_peaks.append(watched)
+	frame_drawn.connect(watched.sample)
+	return watched
+
+
+func stop_peaks() -> void:
+	for watched in _peaks:
+		frame_drawn.disconnect(watched.sample)
+	_peaks.clear()
 
 
 func random_direction() -> Vector3:

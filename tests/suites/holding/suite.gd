@@ -1,23 +1,5 @@
 extends "res://support/suite.gd"
-## The base of the suites that hold things: ways to take, let go, and watch a figure.
-
-
-## The greatest value of a measure, taken after each drawn frame.
-class Peak:
-	var value := -INF
-
-	var _measure: Callable
-
-	func _init(measure: Callable) -> void:
-		_measure = measure
-
-	func sample() -> void:
-		var now: float = _measure.call()
-		if now > value or is_nan(now):
-			value = now
-
-
-var _peaks: Array[Peak] = []
+## The base of the suites that hold things: ways to take, let go and measure.
 
 
 func add_cube(pose: Transform3D, properties := {}, side := 0.1):
@@ -77,27 +59,11 @@ func let_go(hand) -> Vector3:
 	return body.linear_velocity
 
 
-## Tests run between frames, where the engine would overwrite an awake body's new pose unseen.
-func move_now(node: Node3D, global_pose: Transform3D) -> void:
-	node.global_transform = global_pose
-	node.force_update_transform()
-
-
 ## Frees the nodes and waits until the engine has forgotten them.
 func clear(nodes: Array) -> void:
 	for node in nodes:
 		node.queue_free()
 	await ticks(2)
-
-
-## Where the renderer puts a node, with physics interpolation on or off.
-func shown(node: Node3D) -> Transform3D:
-	return node.get_global_transform_interpolated()
-
-
-## Where the physics server has a body, which need not be where it is drawn.
-func simulated(body: RigidBody3D) -> Transform3D:
-	return PhysicsServer3D.body_get_state(body.get_rid(), PhysicsServer3D.BODY_STATE_TRANSFORM)
 
 
 ## For a body that was taken at its origin.
@@ -120,20 +86,6 @@ func visible_bounds(hand: Node, child_name: String):
 			var box: AABB = part.global_transform * part.get_aabb()
 			bounds = box if bounds == null else bounds.merge(box)
 	return bounds
-
-
-## Watches a measure from now until `stop_peaks`.
-func peak(measure: Callable) -> Peak:
-	var watched := Peak.new(measure)
-	_peaks.append(watched)
-	frame_drawn.connect(watched.sample)
-	return watched
-
-
-func stop_peaks() -> void:
-	for watched in _peaks:
-		frame_drawn.disconnect(watched.sample)
-	_peaks.clear()
 
 
 ## Moves a hand from rest to a velocity within 0.2 s, and keeps it there until `duration` is up.

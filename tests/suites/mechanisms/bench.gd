@@ -3,12 +3,13 @@ extends "res://support/suite.gd"
 
 const DOOR_SIZE := Vector3(0.8, 2, 0.04)
 const HANDLE := Vector3(0.7, 0, 0)
+const PIVOT := Vector3(0, 1.1, 0)
 
 
 func add_part(
 	type: StringName, size: Vector3, center: Vector3, properties: Dictionary, parent: Node
 ):
-	var part = create(type, properties.merged({position = Vector3(0, 1.1, 0)}))
+	var part = create(type, properties.merged({position = PIVOT}))
 	add_shape(part, Shapes.box(size), Transform3D(Basis(), center))
 	add(&"MeshInstance3D", {name = "Visual"}, part)
 	parent.add_child(part)
@@ -28,7 +29,7 @@ func add_drawer(properties := {}, parent: Node = self):
 
 ## Takes hold at a point in the part's own space.
 func hold(part, point: Vector3, hand: Hand = right):
-	hand.place(Transform3D(Basis(), origin.to_local(part.to_global(point))))
+	hand.place(Transform3D(Basis(), origin.to_local(part.to_global(point)) / origin.world_scale))
 	var grabber = add(&"HeftHand", {}, hand.controller)
 	await seconds(0.1)
 	check("it can be grabbed", grabber.grab(part))
@@ -36,17 +37,9 @@ func hold(part, point: Vector3, hand: Hand = right):
 	return grabber
 
 
-## Carries the right hand round the axis through (0, 1.1, 0).
+## Carries the right hand round the axis through PIVOT.
 func swing(angle: float, duration: float, axis := Vector3.UP) -> void:
-	var pivot := Vector3(0, 1.1, 0)
-	var arm := right.position - pivot
+	var arm := right.position - PIVOT
 	var follow := func(time):
-		right.position = pivot + arm.rotated(axis, angle * smoothstep(0, duration, time))
+		right.position = PIVOT + arm.rotated(axis, angle * smoothstep(0, duration, time))
 	await animate(duration, follow)
-
-
-## The greatest value that `measure` returns in any frame from now on, at index 0.
-func track_most(measure: Callable) -> Array:
-	var most := [-INF]
-	frame_drawn.connect(func(): most[0] = maxf(most[0], measure.call()))
-	return most

@@ -52,12 +52,5 @@ func drag(velocity: Vector3, duration := 0.5) -> void:
 	await animate(duration, func(time): right.position = from + velocity * time)
 
 
-## Returns a dictionary whose `most` is the largest value that `measure` gives from now on.
-func track_most(measure: Callable) -> Dictionary:
-	var seen := {most = -INF}
-	frame_drawn.connect(func(): seen.most = maxf(seen.most, measure.call()))
-	return seen
-
-
 func tilt_of(node: Node3D) -> float:
 	return rad_to_deg(node.global_basis.y.angle_to(Vector3.UP))
