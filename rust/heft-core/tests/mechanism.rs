@@ -57,6 +57,7 @@ impl Bench {
             &Pose::IDENTITY,
             &self.hand,
             point,
+            1.0,
         ));
     }
 

@@ -2,17 +2,21 @@
 
 mod buttons;
 mod changes;
+mod departures;
 mod engine;
 mod fencing;
 mod glove;
 mod holding;
+mod interpolation;
 mod mechanisms;
 mod nodes;
 mod paddling;
 mod report;
 mod runtime;
+mod scale;
 mod setting;
 mod setup_warnings;
+mod standstill;
 
 // gdext's entry point is an unsafe trait, because the engine is trusted to keep its contract.
 #[allow(unsafe_code)]

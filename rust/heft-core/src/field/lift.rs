@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::item::Item;
+use super::settings::Settings;
 use crate::geometry::{Collider, Path, first_touch, nearest};
 use crate::math::{Aabb, BoundingVolume, Pose};
 
@@ -40,13 +41,13 @@ impl Lift {
     }
 
     /// The global box in which obstacles matter. `target` is the cargo's pose with no lift.
-    pub fn bounds(&self, cargo: &Item, target: &Pose, max_lift: f32) -> Option<Aabb> {
+    pub fn bounds(&self, cargo: &Item, target: &Pose, settings: &Settings) -> Option<Aabb> {
         let own = cargo.collider.bounds()?;
         let wanted = own.transform_by(target);
         let mut bounds = wanted
-            .merged(&wanted.translated(self.look()))
+            .merged(&wanted.translated(self.look(settings)))
             .merged(&own.transform_by(&cargo.pose));
-        bounds.maxs.y += max_lift;
+        bounds.maxs.y += settings.max_lift;
         Some(bounds.loosened(2.0 * HOVER))
     }
 
@@ -54,21 +55,23 @@ impl Lift {
         &mut self,
         cargo: &Item,
         target: &Pose,
-        max_lift: f32,
+        settings: &Settings,
         obstacles: impl Iterator<Item = (&'a Collider, Pose)> + Clone,
         dt: f32,
     ) {
+        let max_lift = settings.max_lift;
         // A tall wall ahead must not drop the cargo onto what it is passing over.
-        let wanted = [self.look(), Vec3::ZERO]
+        let wanted = [self.look(settings), Vec3::ZERO]
             .into_iter()
             .find_map(|look| self.clear_height(cargo, target, look, max_lift, obstacles.clone()))
             .unwrap_or(0.0);
-        let sink = ((self.height - wanted) * SINK_RATE).clamp(LEAST_SINK_SPEED, SINK_SPEED);
-        self.height = wanted.clamp(self.height - sink * dt, self.height + RISE_SPEED * dt);
+        let [rise, fastest_sink] = [RISE_SPEED, SINK_SPEED].map(|speed| settings.at_least(speed));
+        let sink = ((self.height - wanted) * SINK_RATE).clamp(LEAST_SINK_SPEED, fastest_sink);
+        self.height = wanted.clamp(self.height - sink * dt, self.height + rise * dt);
     }
 
-    fn look(&self) -> Vec3 {
-        (self.drift * LOOK_AHEAD_SECONDS).clamp_length_max(LONGEST_LOOK)
+    fn look(&self, settings: &Settings) -> Vec3 {
+        (self.drift * LOOK_AHEAD_SECONDS).clamp_length_max(settings.at_least(LONGEST_LOOK))
     }
 
     /// The lowest lift in reach at which the way from the cargo to `look` past its target is free.

@@ -61,6 +61,15 @@ pub struct Settings {
     pub max_cargo_mass: f32,
     pub max_cargo_count: usize,
     pub max_lift: f32,
+    /// The metres of the world in one of the player's.
+    pub world_scale: f32,
+}
+
+impl Settings {
+    /// Stretches a distance or a speed to suit a giant.
+    pub(super) fn at_least(&self, metres: f32) -> f32 {
+        metres * self.world_scale.max(1.0)
+    }
 }
 
 impl Default for Settings {
@@ -78,6 +87,7 @@ impl Default for Settings {
             max_cargo_mass: 200.0,
             max_cargo_count: 128,
             max_lift: 1.0,
+            world_scale: 1.0,
         }
     }
 }

@@ -142,7 +142,8 @@ impl Field {
         let (carriage, whole) = (self.carriage_to(owner), self.cargo.whole());
         let (wanted, eye) = (carriage * whole.pose, Some(owner.translation));
         let velocity = whole.velocity.rotated(carriage.rotation);
-        find_room(&whole.collider, &wanted, eye, TELEPORT_ROOM, obstacles)
+        let range = self.settings.at_least(TELEPORT_ROOM);
+        find_room(&whole.collider, &wanted, eye, range, obstacles)
             .map(|pose| self.cargo.set_motion(pose, velocity))
             .is_some()
     }
@@ -153,7 +154,7 @@ impl Field {
         let grip = self
             .carriage_to(owner)
             .transform_point(whole.grip_position());
-        let reach = whole.collider.reach(whole.grip) + TELEPORT_ROOM;
+        let reach = whole.collider.reach(whole.grip) + self.settings.at_least(TELEPORT_ROOM);
         Aabb::from_points([grip, owner.translation]).add_half_extents(Vec3::splat(reach))
     }
 
@@ -251,7 +252,7 @@ impl Field {
         if self.settings.max_lift == 0.0 || (self.seconds_outside > 0.0 && !self.cargo.is_empty()) {
             return None;
         }
-        (self.lift).bounds(item, &self.unlifted(item, attitude), self.settings.max_lift)
+        (self.lift).bounds(item, &self.unlifted(item, attitude), &self.settings)
     }
 
     pub fn lift_over<'a>(
@@ -260,8 +261,8 @@ impl Field {
         dt: f32,
     ) {
         if let Some((item, attitude)) = leader(&self.cargo, self.attitude, &self.pulled) {
-            let (target, max_lift) = (self.unlifted(item, attitude), self.settings.max_lift);
-            self.lift.step(item, &target, max_lift, obstacles, dt);
+            let target = self.unlifted(item, attitude);
+            self.lift.step(item, &target, &self.settings, obstacles, dt);
         }
     }
 

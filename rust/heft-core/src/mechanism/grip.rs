@@ -9,6 +9,8 @@ use super::state::Anchor;
 use crate::hand::Motion;
 use crate::math::{Pose, Velocity, twist_between};
 
+// These lengths and speeds are in the player's metres.
+
 /// A hinge that is gripped this near its axis is a knob, and follows the wrist.
 const KNOB_RADIUS: f32 = 0.06;
 /// Within this share of the grip's radius from the axis, a hand's bearing is noise.
@@ -53,11 +55,21 @@ pub struct Grip {
     /// The value less the hand's own measure along the path.
     offset: f64,
     target: f64,
+    world_scale: f32,
+    /// Where the hand's rig was left by the last pull.
+    rig: Option<Pose>,
 }
 
 impl Grip {
     /// `hand` is global, and holds the body's local `point` without moving it.
-    pub fn new(guide: &Guide, value: f64, anchor: &Pose, hand: &Pose, point: Vec3) -> Self {
+    pub fn new(
+        guide: &Guide,
+        value: f64,
+        anchor: &Pose,
+        hand: &Pose,
+        point: Vec3,
+        world_scale: f32,
+    ) -> Self {
         let hand = anchor.inv_mul(hand);
         let wrist = guide.offset(-value).rotation * hand.rotation;
         let mut grip = Self {
@@ -65,6 +77,8 @@ impl Grip {
             wrist,
             offset: 0.0,
             target: value,
+            world_scale,
+            rig: None,
         };
         grip.offset = grip
             .measure(guide, &hand)
@@ -81,9 +95,19 @@ impl Grip {
         hand: &Motion,
         limits: [f32; 2],
     ) -> Pull {
-        if hand.jump.is_some() || anchor.jumped {
-            *self = Self::new(guide, value, &anchor.start, &hand.start, self.point);
+        // No pull sees a jump that comes in a pause.
+        let rig_was_moved = self.rig.is_some_and(|rig| rig != hand.rig_start);
+        if hand.jump.is_some() || anchor.jumped || rig_was_moved {
+            *self = Self::new(
+                guide,
+                value,
+                &anchor.start,
+                &hand.start,
+                self.point,
+                self.world_scale,
+            );
         }
+        self.rig = Some(hand.rig_end);
         let from = self.target;
         if let Some(measure) = self.measure(guide, &anchor.end.inv_mul(&hand.end)) {
             self.target += shortest(guide, measure + self.offset - from);
@@ -127,11 +151,11 @@ impl Grip {
             shortest(guide, now - before) as f32 / dt
         });
         let arm = match guide.freedom {
-            Freedom::Turn if self.is_on_knob(guide) => WRIST_ARM,
+            Freedom::Turn if self.is_on_knob(guide) => WRIST_ARM * self.world_scale,
             Freedom::Turn => self.radial(guide).length(),
             Freedom::Slide => 1.0,
         };
-        if rate.abs() * arm < SLOWEST_FLING {
+        if rate.abs() * arm < SLOWEST_FLING * self.world_scale {
             0.0
         } else {
             rate
@@ -143,7 +167,7 @@ impl Grip {
     }
 
     fn is_on_knob(&self, guide: &Guide) -> bool {
-        self.radial(guide).length() < KNOB_RADIUS
+        self.radial(guide).length() < KNOB_RADIUS * self.world_scale
     }
 
     /// Where along the path a hand in the anchor's space is.

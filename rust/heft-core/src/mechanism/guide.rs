@@ -1,6 +1,6 @@
 use std::f64::consts::TAU;
 
-use glam::{Quat, Vec3};
+use glam::{Mat3, Quat, Vec3};
 
 use crate::dynamics::{Body, Mobility, Row};
 use crate::math::{Pose, Velocity};
@@ -28,6 +28,16 @@ impl Guide {
                 Quat::from_axis_angle(self.axis, (value % TAU) as f32),
             ),
             Freedom::Slide => Pose::from_translation(self.axis * value as f32),
+        }
+    }
+
+    /// The same path on a body that is scaled or mirrored by `stretch`.
+    pub fn stretched(self, stretch: Mat3) -> Self {
+        let axis = (stretch * self.axis).normalize_or(self.axis);
+        let is_reversed = self.freedom == Freedom::Turn && stretch.determinant() < 0.0;
+        Self {
+            axis: if is_reversed { -axis } else { axis },
+            ..self
         }
     }
 

@@ -4,18 +4,21 @@ use heft_core::button::{Cap, Edge, Face, Feel, Stroke, Touch};
 use heft_core::math::{Aabb, BoundingVolume};
 use rustc_hash::FxHashMap;
 
-use super::cap::{CapNode, fit_plain_cap};
+use super::cap::CapNode;
 use super::presser::Presser;
 use super::trail::Trail;
 use super::{Click, Moment};
+use crate::departures::has_left;
 use crate::engine::convert::Placement;
 use crate::engine::space_of;
 use crate::nodes::TraceButton;
 use crate::runtime::signals::{self, Arg};
+use crate::scale::axis_scales;
 
 /// A sudden move longer than this puts a button somewhere, and presses it on nothing.
 const LEAP: f32 = 0.25;
 /// A teleport that shifts a presser less than this against its button has carried both.
+/// In the player's metres.
 const SHARED_JUMP: f32 = 0.03;
 /// Covers a move of the button that has not been heard of yet.
 const SURROUNDINGS: f32 = 0.1;
@@ -121,18 +124,13 @@ impl Button {
 
     /// Reads its node, once in a moment. Returns whether anything has changed.
     pub fn refresh(&mut self, moment: Moment) -> bool {
-        if self
-            .trail
-            .as_ref()
-            .is_some_and(|trail| trail.is_read(moment))
-        {
+        let is_read = |trail: &Trail| trail.is_read(moment);
+        if self.trail.as_ref().is_some_and(is_read) || self.has_left() {
             return false;
         }
         let placement = Placement::of_node(&self.node);
         if let Some(Placement { stretch, .. }) = placement {
-            let scale = [stretch.x_axis, stretch.y_axis, stretch.z_axis]
-                .map(glam::Vec3::length)
-                .into();
+            let scale = axis_scales(stretch);
             self.is_stale |= !self.scale.abs_diff_eq(scale, 1e-4);
             self.scale = scale;
         }
@@ -146,7 +144,7 @@ impl Button {
         };
         let is_new = self.trail.is_none();
         let trail = self.trail.get_or_insert_with(|| Trail::new(pose));
-        trail.record(pose, LEAP, moment);
+        trail.record(pose, moment.at_least(LEAP), moment);
         changed || is_new || trail.has_moved(moment)
     }
 
@@ -172,7 +170,7 @@ impl Button {
             noise: 1e-5 + 5e-7 * trail.now.translation.length(),
         };
         if (trail.has_jumped(moment) || presser.trail.has_jumped(moment))
-            && stroke.length() > SHARED_JUMP
+            && stroke.length() > SHARED_JUMP * moment.world_scale
         {
             (touch, stroke.from) = (Touch::default(), stroke.to);
         }
@@ -210,7 +208,8 @@ impl Button {
         moment: Moment,
     ) -> bool {
         let push = self.push.take();
-        if self.duty == Duty::Active && (push.is_some() || self.cap.depth() > 0.0) {
+        let is_moving = push.is_some() || self.cap.depth() > 0.0;
+        if self.duty == Duty::Active && is_moving && !self.has_left() {
             // Real seconds, because a menu may stop the game's time.
             let seconds = if moment.is_tick() {
                 moment.clock.tick_seconds
@@ -220,10 +219,11 @@ impl Button {
             let share = push.map_or(0.0, |(_, depth)| depth / self.face.travel());
             let edge = self.cap.step(share, &self.feel, seconds);
             let presser = push.and_then(|(rid, _)| pressers.get(&rid));
-            self.publish(edge, presser.and_then(|presser| presser.node));
             if let Some(presser) = presser.filter(|_| edge == Some(Edge::Pressed)) {
                 self.click(presser, clicks);
             }
+            self.publish(edge, presser.and_then(|presser| presser.node));
+            self.show_cap();
             self.wake();
         }
         self.moments_left_awake = self.moments_left_awake.saturating_sub(1);
@@ -234,16 +234,17 @@ impl Button {
         let edge = std::mem::take(&mut self.cap)
             .is_pressed()
             .then_some(Edge::Released);
-        self.cap_node.restore();
         if self.node.is_instance_valid() {
             self.publish(edge, None);
         }
+        self.cap_node.restore();
+    }
+
+    fn has_left(&self) -> bool {
+        has_left(self.node.instance_id_unchecked())
     }
 
     fn read_settings(&mut self, moment: Moment) {
-        self.cap_node.restore();
-        self.cap_node
-            .choose(fit_plain_cap(&mut self.node), &self.node);
         self.space = space_of(&self.node);
         let runs = self.node.can_process();
         let node = self.node.bind();
@@ -269,9 +270,13 @@ impl Button {
             (true, false) if moment.paused => Duty::Paused,
             _ => Duty::Off,
         };
-        match self.duty {
-            Duty::Off => self.let_go(),
-            _ => self.show_cap(),
+        if self.duty == Duty::Off {
+            self.let_go();
+        }
+        self.cap_node.restore();
+        if !self.has_left() {
+            self.cap_node.choose(&mut self.node);
+            self.show_cap();
         }
     }
 
@@ -281,7 +286,6 @@ impl Button {
     }
 
     fn publish(&mut self, edge: Option<Edge>, presser: Option<InstanceId>) {
-        self.show_cap();
         let id = self.node.instance_id();
         let mut node = self.node.bind_mut();
         node.state = self.cap;

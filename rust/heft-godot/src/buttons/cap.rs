@@ -7,6 +7,7 @@ use godot::classes::{BoxMesh, MeshInstance3D, StandardMaterial3D};
 use godot::prelude::*;
 
 use crate::engine::{self, convert::mat3, convert::vec3, convert::vector3};
+use crate::interpolation::Uninterpolated;
 use crate::nodes::TraceButton;
 
 const PLAIN_COLOR: Color = Color::from_rgb(0.85, 0.25, 0.2);
@@ -72,13 +73,15 @@ pub(super) struct CapNode {
     node: Option<InstanceId>,
     /// Known only while it is down, so that a game may move it at rest.
     rest: Option<Vector3>,
+    uninterpolated: Uninterpolated,
 }
 
 impl CapNode {
-    /// A cap that carries the button would run away from its presser.
-    pub fn choose(&mut self, cap: Gd<Node3D>, button: &Gd<TraceButton>) {
+    pub fn choose(&mut self, button: &mut Gd<TraceButton>) {
+        let cap = fit_plain_cap(button);
+        // Such a cap would run away from its presser.
         let carries_button =
-            cap.instance_id() == button.instance_id() || cap.is_ancestor_of(button);
+            cap.instance_id() == button.instance_id() || cap.is_ancestor_of(&*button);
         self.node = (!carries_button).then(|| cap.instance_id());
     }
 
@@ -99,6 +102,7 @@ impl CapNode {
         }
         if shift.is_finite() {
             let rest = *self.rest.get_or_insert_with(|| cap.get_position());
+            self.uninterpolated.keep(&mut cap);
             cap.set_position(rest + vector3(shift));
         }
     }
@@ -107,6 +111,7 @@ impl CapNode {
         if let Some((rest, mut cap)) = self.rest.take().zip(self.get()) {
             cap.set_position(rest);
         }
+        self.uninterpolated = Uninterpolated::default();
     }
 
     fn get(&self) -> Option<Gd<Node3D>> {

@@ -59,10 +59,11 @@ impl Finder {
             self.search(physics, moment);
         }
         let purges = self.groups.is_empty() || moment.number.is_multiple_of(MOMENTS_BETWEEN_PURGES);
+        let farthest = moment.at_least(PAUSED_MARGIN);
         let mut lost = Vec::new();
         for presser in self.pressers.values_mut() {
             let is_far = |presser: &Presser| {
-                let is_near = |group: &Group| presser.is_near(&group.reach(PAUSED_MARGIN), moment);
+                let is_near = |group: &Group| presser.is_near(&group.reach(farthest), moment);
                 !self.groups.iter().any(is_near)
                     && !buttons
                         .values()
@@ -104,7 +105,7 @@ impl Finder {
     }
 
     fn search(&mut self, physics: &mut Physics, moment: Moment) {
-        let margin = if moment.paused { PAUSED_MARGIN } else { MARGIN };
+        let margin = moment.at_least(if moment.paused { PAUSED_MARGIN } else { MARGIN });
         for group in &self.groups {
             let search = Search {
                 space: group.space,

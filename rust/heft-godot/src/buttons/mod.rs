@@ -3,6 +3,7 @@
 mod button;
 mod cap;
 mod finder;
+mod gait;
 mod presser;
 mod trail;
 
@@ -10,8 +11,10 @@ use godot::prelude::*;
 use heft_core::hand::Clock;
 use rustc_hash::FxHashMap;
 
+use crate::departures::has_left;
 use crate::engine::{Movers, Physics};
 use crate::nodes::TraceButton;
+use crate::scale::world_scale;
 use button::Button;
 pub use cap::fit_plain_cap;
 use finder::Finder;
@@ -23,9 +26,15 @@ struct Moment<'a> {
     number: u64,
     clock: &'a Clock,
     paused: bool,
+    world_scale: f32,
 }
 
 impl Moment<'_> {
+    /// Stretches a distance to suit a giant. Balls and lifts are no slower in a small world.
+    fn at_least(&self, metres: f32) -> f32 {
+        metres * self.world_scale.max(1.0)
+    }
+
     fn is_tick(&self) -> bool {
         self.clock.ticks_in_frame > 0
     }
@@ -51,7 +60,7 @@ pub struct Buttons {
 
 impl Buttons {
     pub fn add(&mut self, node: Gd<TraceButton>) {
-        if node.is_instance_valid() {
+        if node.is_instance_valid() && node.is_inside_tree() {
             let id = node.instance_id();
             self.buttons.insert(id, Button::new(node));
             self.changed(id);
@@ -104,6 +113,7 @@ impl Buttons {
             number: self.moments,
             clock,
             paused,
+            world_scale: world_scale(),
         };
         for id in &self.awake {
             self.finder.is_stale |= self
@@ -123,6 +133,9 @@ impl Buttons {
             };
             // Notice of a move made in this tick has not come yet.
             self.finder.is_stale |= button.refresh(moment);
+            if has_left(id) || presser.has_left() {
+                continue;
+            }
             presser.prepare(physics, movers, moment);
             if button.meet(presser, moment) {
                 self.moved(id);

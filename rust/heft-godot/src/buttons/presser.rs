@@ -4,29 +4,20 @@ use std::cell::RefCell;
 
 use glam::{Mat3, Vec3};
 use godot::classes::physics_server_3d::BodyState;
-use godot::classes::{
-    AnimatableBody3D, Area3D, CollisionObject3D, PhysicsServer3D, PhysicsTestMotionParameters3D,
-    PhysicsTestMotionResult3D, RigidBody3D, SoftBody3D, StaticBody3D, XrOrigin3D,
-};
+use godot::classes::{Area3D, CollisionObject3D, PhysicsServer3D, SoftBody3D};
 use godot::prelude::*;
 use heft_core::geometry::Collider;
 use heft_core::math::{Aabb, BoundingVolume, Pose};
 
 use super::Moment;
+use super::gait::Gait;
 use super::trail::Trail;
-use crate::engine::convert::{Placement, transform, vec3, vector3};
+use crate::engine::convert::Placement;
 use crate::engine::{self, Follower, Found, Movers, Physics};
 
-/// A sudden move longer than this is a teleport. A rigid body's velocity says more.
-const LEAP: f32 = 0.5;
-const RIGID_LEAP: f32 = 0.05;
 /// Scenery that has been still for this many readings is read only once in that many moments.
 const DOZE: u32 = 8;
 const MOMENTS_BETWEEN_SHAPE_READS: u64 = 16;
-/// Jolt turns a bouncing body round up to 2 cm short of what it hits. This looks a little further.
-const BOUNCE_GAP: f32 = 0.03;
-/// In m/s.
-const SLOWEST_BOUNCE: f32 = 0.5;
 
 thread_local! {
     static DEPARTED: RefCell<Vec<Rid>> = const { RefCell::new(Vec::new()) };
@@ -46,16 +37,6 @@ enum Source {
     Server { found: Vec<Found>, found_at: u64 },
     /// A soft body, or an area with no node.
     Unreadable,
-}
-
-enum Gait {
-    Scenery,
-    Free,
-    Rigid {
-        node: Gd<RigidBody3D>,
-        velocities: [Vec3; 2],
-    },
-    OnRig(Box<Follower>),
 }
 
 pub(super) struct Presser {
@@ -168,7 +149,7 @@ impl Presser {
         self.read_pose(moment);
         self.read_shapes(physics, moment);
         if self.bounce.is_none() && moment.is_tick() && !movers.has(self.rid) {
-            self.bounce = self.find_bounce(moment);
+            self.bounce = self.gait.find_bounce(&self.trail, moment);
         }
     }
 
@@ -190,8 +171,14 @@ impl Presser {
         self.swept_bounds(moment).intersects(bounds)
     }
 
+    /// If so, its node and its rig may have been freed.
+    pub fn has_left(&self) -> bool {
+        DEPARTED.with_borrow(|departed| departed.contains(&self.rid))
+    }
+
     pub fn announce_teleport(&mut self, rig: Option<&Gd<Node3D>>) {
-        if let Gait::OnRig(follower) = &mut self.gait
+        if !self.has_left()
+            && let Gait::OnRig(follower) = &mut self.gait
             && follower.rig.as_ref() == rig
         {
             follower.model.announce_teleport();
@@ -200,7 +187,7 @@ impl Presser {
 
     pub fn follower(&self) -> Option<&Follower> {
         match &self.gait {
-            Gait::OnRig(follower) => Some(follower),
+            Gait::OnRig(follower) if !self.has_left() => Some(follower),
             _ => None,
         }
     }
@@ -227,46 +214,7 @@ impl Presser {
             return;
         };
         self.stretch = placement.stretch;
-        match &mut self.gait {
-            Gait::Scenery | Gait::Free => self.trail.record(placement.pose, LEAP, moment),
-            Gait::Rigid { node, .. }
-                if placement.pose == self.trail.now || node.is_freeze_enabled() =>
-            {
-                self.trail.record(placement.pose, LEAP, moment);
-            }
-            Gait::Rigid { node, velocities } => {
-                *velocities = [velocities[1], vec3(node.get_linear_velocity())];
-                let mut speed = velocities[0].length().max(velocities[1].length());
-                // A held body is shown where the velocity that it has just been given takes it.
-                if moment.is_tick() {
-                    let given = PhysicsServer3D::singleton()
-                        .body_get_state(self.rid, BodyState::LINEAR_VELOCITY);
-                    speed = speed.max(given.try_to::<Vector3>().map_or(0.0, Vector3::length));
-                }
-                self.trail.record(
-                    placement.pose,
-                    RIGID_LEAP + 2.0 * speed * moment.clock.dt(),
-                    moment,
-                );
-            }
-            Gait::OnRig(follower) => {
-                follower.observe(moment.clock);
-                let model = &follower.model;
-                self.trail.record(
-                    if model.is_in_doubt() {
-                        model.latest()
-                    } else {
-                        placement.pose
-                    },
-                    f32::MAX,
-                    moment,
-                );
-                self.trail.jumped = match moment.is_tick() {
-                    true => model.motion().jump.is_some(),
-                    false => model.has_pending_jump(),
-                };
-            }
-        }
+        self.gait.record(&mut self.trail, placement.pose, moment);
     }
 
     fn read_shapes(&mut self, physics: &mut Physics, moment: Moment) {
@@ -299,34 +247,6 @@ impl Presser {
             ),
         };
     }
-
-    /// Closes the gap that the engine left, which can be the whole travel of a cap.
-    fn find_bounce(&self, moment: Moment) -> Option<Pose> {
-        let Gait::Rigid {
-            velocities: [before, after],
-            ..
-        } = self.gait
-        else {
-            return None;
-        };
-        let inward = (before - after).normalize_or_zero();
-        let speed = before.dot(inward);
-        let bounced = speed > SLOWEST_BOUNCE && after.dot(inward) < 0.0;
-        if !bounced || !self.trail.has_moved(moment) || self.trail.jumped {
-            return None;
-        }
-        let start = self.trail.before(moment);
-        let motion = inward * BOUNCE_GAP;
-        let mut test = PhysicsTestMotionParameters3D::new_gd();
-        test.set_from(transform(&start));
-        test.set_motion(vector3(motion));
-        let result = PhysicsTestMotionResult3D::new_gd();
-        let is_stopped = PhysicsServer3D::singleton()
-            .body_test_motion_ex(self.rid, &test)
-            .result(&result)
-            .done();
-        is_stopped.then(|| start.append_translation(motion * result.get_collision_safe_fraction()))
-    }
 }
 
 impl Drop for Presser {
@@ -335,31 +255,6 @@ impl Drop for Presser {
             && node.is_instance_valid()
         {
             node.disconnect("tree_exiting", &*on_exit);
-        }
-    }
-}
-
-impl Gait {
-    fn of(node: &Gd<CollisionObject3D>, moment: Moment) -> Self {
-        let rigid = node.clone().try_cast::<RigidBody3D>().ok();
-        let is_simulated = rigid
-            .as_ref()
-            .is_some_and(|rigid| !rigid.is_freeze_enabled());
-        if !is_simulated
-            && engine::ancestors(node).any(|ancestor| ancestor.try_cast::<XrOrigin3D>().is_ok())
-        {
-            Self::OnRig(Box::new(Follower::new(node.clone().upcast(), moment.clock)))
-        } else if let Some(node) = rigid {
-            Self::Rigid {
-                velocities: [vec3(node.get_linear_velocity()); 2],
-                node,
-            }
-        } else if node.clone().try_cast::<StaticBody3D>().is_ok()
-            && node.clone().try_cast::<AnimatableBody3D>().is_err()
-        {
-            Self::Scenery
-        } else {
-            Self::Free
         }
     }
 }

@@ -8,7 +8,8 @@ use heft_core::geometry::Collider;
 use heft_core::math::{Aabb, Pose};
 use rustc_hash::FxHashMap;
 
-use super::claim::{Claim, describe, describe_motion, socket};
+use super::body::{describe, describe_motion, socket};
+use super::claim::Claim;
 use super::reach::Reach;
 use super::{Bodies, Tools};
 use crate::engine::{Movers, Releases, Rigid, Search, Ticket};
@@ -34,6 +35,7 @@ pub struct Carrier {
     /// The companions and the claimed bodies.
     own: Vec<Rid>,
     ticket: Option<Ticket>,
+    has_stood_still: bool,
     turn: usize,
     lost: Vec<BodyId>,
 }
@@ -60,13 +62,10 @@ impl Carrier {
             has_caught: false,
             own: Vec::new(),
             ticket: None,
+            has_stood_still: false,
             turn: 0,
             lost: Vec::new(),
         }
-    }
-
-    pub fn has_claims(&self) -> bool {
-        !self.claims.is_empty()
     }
 
     pub fn own_bodies(&self) -> &Vec<Rid> {
@@ -80,7 +79,7 @@ impl Carrier {
             .members()
             .filter_map(|(id, _)| self.claims.get(&id));
         claims
-            .filter(|claim| claim.node.is_instance_valid())
+            .filter(|claim| claim.is_present())
             .map(|claim| claim.node.clone())
     }
 
@@ -136,6 +135,9 @@ impl Carrier {
     /// One tick of a field that is on, up to the solve.
     pub fn submit(&mut self, aim: &Aim, bodies: &mut Bodies, reach: &mut Reach, tools: &mut Tools) {
         let dt = tools.clock.dt();
+        if std::mem::take(&mut self.has_stood_still) && self.field.cargo.is_welded() {
+            self.jump_cargo();
+        }
         self.refresh(bodies, &mut reach.item, tools);
         self.settle(bodies, tools.releases);
         self.list_own_bodies();
@@ -158,6 +160,13 @@ impl Carrier {
         self.submit_cargo(tools);
     }
 
+    /// In place of a tick, at a time scale of zero.
+    pub fn stand_still(&mut self) {
+        self.has_stood_still = true;
+        let claims = self.claims.values().filter(|claim| claim.is_present());
+        claims.for_each(Claim::stand_still);
+    }
+
     pub fn finish(&mut self, movers: &Movers, dt: f32) {
         let Some(body) = self.ticket.and_then(|ticket| movers.body(ticket)) else {
             return;
@@ -175,11 +184,7 @@ impl Carrier {
         if cargo.is_welded() {
             let server = &mut PhysicsServer3D::singleton();
             for (id, place) in cargo.members() {
-                if let Some(claim) = self
-                    .claims
-                    .get_mut(&id)
-                    .filter(|claim| claim.node.is_instance_valid())
-                {
+                if let Some(claim) = self.claims.get_mut(&id).filter(|claim| claim.is_present()) {
                     claim.node.force_update_transform();
                     claim.place(server, cargo.whole().pose * place);
                 }
@@ -200,11 +205,7 @@ impl Carrier {
         // A handler may have taken members since the solve, and with them the cargo's frame.
         let frame = shown * solved.inv_mul(&self.field.cargo.whole().pose);
         for (id, place) in self.field.cargo.members() {
-            if let Some(claim) = self
-                .claims
-                .get_mut(&id)
-                .filter(|claim| claim.node.is_instance_valid())
-            {
+            if let Some(claim) = self.claims.get_mut(&id).filter(|claim| claim.is_present()) {
                 claim.show(frame * place);
             }
         }
@@ -213,7 +214,7 @@ impl Carrier {
     /// Reads the bodies that the engine moves, and lets go of those that cannot stay.
     fn refresh(&mut self, bodies: &Bodies, fresh: &mut Item, tools: &mut Tools) {
         for (id, claim) in &mut self.claims {
-            if claim.node.is_instance_valid() && !tools.movers.has(claim.rid) {
+            if claim.is_present() && !tools.movers.has(claim.rid) {
                 claim.puppet.ignore_parent();
             } else {
                 self.lost.push(*id);
@@ -224,6 +225,7 @@ impl Carrier {
             let component = claim.check().then(|| bodies.component_of(claim.id()))??;
             let rigid = Rigid::read(claim.rid)?;
             if with_shape {
+                claim.placement = rigid.placement;
                 describe(&claim.node, &rigid, tools.physics, item);
             } else {
                 describe_motion(&claim.node, &rigid, item);
@@ -243,12 +245,11 @@ impl Carrier {
         }
         let cargo = &mut self.field.cargo;
         for check in 0..cargo.len().min(CHECKS_A_TICK) {
-            let turn = self.turn * CHECKS_A_TICK + check;
             // Reading shapes costs more than the rest, so it has slower turns of its own.
             let index = if check == 0 {
                 self.turn
             } else {
-                turn - self.turn
+                self.turn * (CHECKS_A_TICK - 1) + check
             } % cargo.len();
             let Some((id, _)) = cargo.members().nth(index) else {
                 break;
@@ -304,11 +305,15 @@ impl Carrier {
             self.gather(&self.field.teleport_bounds(owner), scene, tools);
         }
         if self.field.teleport(owner, obstacles(scene, tools)) {
-            let whole = self.field.cargo.whole();
-            for (id, place) in self.field.cargo.members() {
-                if let Some(claim) = self.claims.get_mut(&id) {
-                    claim.jump(whole.pose * place, whole.velocity);
-                }
+            self.jump_cargo();
+        }
+    }
+
+    fn jump_cargo(&mut self) {
+        let whole = self.field.cargo.whole();
+        for (id, place) in self.field.cargo.members() {
+            if let Some(claim) = self.claims.get_mut(&id).filter(|claim| claim.is_present()) {
+                claim.jump(whole.pose * place, whole.velocity);
             }
         }
     }
@@ -316,8 +321,9 @@ impl Carrier {
     fn submit_pulled(&mut self, tools: &mut Tools) {
         let cargo = &self.field.cargo;
         for (item, drive) in self.field.pull_drives() {
-            let claim = &self.claims[&item.id];
-            if let Some(rigid) = Rigid::read(claim.rid) {
+            if let Some(claim) = self.claims.get(&item.id).filter(|claim| claim.is_present())
+                && let Some(rigid) = Rigid::read(claim.rid)
+            {
                 let (_, body) = tools.movers.add_rigid(
                     tools.physics,
                     &claim.node,
@@ -334,10 +340,13 @@ impl Carrier {
     fn submit_cargo(&mut self, tools: &mut Tools) {
         self.ticket = None;
         let (cargo, whole) = (&self.field.cargo, self.field.cargo.whole());
-        let Some(drive) = self.field.cargo_drive() else {
+        let oldest = self
+            .claims
+            .get(&whole.id)
+            .filter(|claim| claim.is_present());
+        let Some((drive, oldest)) = self.field.cargo_drive().zip(oldest) else {
             return;
         };
-        let oldest = &self.claims[&whole.id];
         if cargo.is_welded() {
             let (ticket, body) = tools.movers.add(&oldest.node, self.space);
             body.collider.copy_from(&whole.collider);

@@ -1,16 +1,15 @@
 //! One body in a field, and what is borrowed from it.
 
-use glam::Vec3;
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
-use heft_core::dynamics::Mass;
-use heft_core::field::Item;
-use heft_core::math::{Pose, Velocity, rotate_tensor};
+use heft_core::math::{Pose, Velocity};
 
-use crate::engine::convert::{Placement, vec3, vector3};
-use crate::engine::{Physics, Puppet, Rigid};
-use crate::nodes::WhaliumComponent;
+use super::body::{move_rigid, restore_mode, set_velocity};
+use crate::departures::has_left;
+use crate::engine::Puppet;
+use crate::engine::convert::Placement;
+use crate::standstill;
 
 pub struct Claim {
     pub node: Gd<RigidBody3D>,
@@ -20,7 +19,7 @@ pub struct Claim {
     pub layers: [u32; 2],
     pub puppet: Puppet,
     /// For its scale, which the server and the node must both keep.
-    placement: Placement,
+    pub placement: Placement,
     is_welded: bool,
 }
 
@@ -41,13 +40,15 @@ impl Claim {
         self.node.instance_id_unchecked()
     }
 
+    /// If not, it may have been freed, and is about to be dropped.
+    pub fn is_present(&self) -> bool {
+        !has_left(self.id())
+    }
+
     /// Whether the game still lets it be moved. A welded body gets its mode back if the game's
     /// setting of `lock_rotation` or the like has reset it.
     pub fn check(&mut self) -> bool {
-        if !self.node.is_instance_valid()
-            || self.node.is_freeze_enabled()
-            || !self.node.can_process()
-        {
+        if !self.is_present() || self.node.is_freeze_enabled() || !self.node.can_process() {
             return false;
         }
         self.layers = [
@@ -61,7 +62,7 @@ impl Claim {
     }
 
     pub fn weld(&mut self, pose: Pose) {
-        if !self.is_welded && self.node.is_instance_valid() {
+        if !self.is_welded && self.is_present() {
             self.is_welded = true;
             // Godot Physics would add a velocity that a script once set to the kinematic motion.
             set_velocity(&mut self.node, Velocity::ZERO);
@@ -88,6 +89,16 @@ impl Claim {
         }
     }
 
+    /// A welded body is static until its next [`Self::jump`], because the engines find a
+    /// kinematic one's velocity by dividing by the length of the step.
+    pub fn stand_still(&self) {
+        if self.is_welded {
+            PhysicsServer3D::singleton().body_set_mode(self.rid, BodyMode::STATIC);
+        } else {
+            standstill::cancel_weight(&self.node);
+        }
+    }
+
     /// Puts it somewhere else, without sweeping aside what lies between.
     pub fn jump(&mut self, pose: Pose, velocity: Velocity) {
         let server = &mut PhysicsServer3D::singleton();
@@ -103,86 +114,4 @@ impl Claim {
     pub fn show(&mut self, pose: Pose) {
         self.puppet.show(&self.placement.at(pose));
     }
-}
-
-/// Gives a body the mode that its node's own settings call for.
-pub fn restore_mode(node: &Gd<RigidBody3D>) {
-    use godot::classes::collision_object_3d::DisableMode;
-    use godot::classes::rigid_body_3d::FreezeMode;
-
-    let parked = node.get_disable_mode() == DisableMode::MAKE_STATIC
-        && node.is_inside_tree()
-        && is_disabled(node);
-    let mode = match (node.is_freeze_enabled(), node.get_freeze_mode()) {
-        _ if parked => BodyMode::STATIC,
-        (true, FreezeMode::KINEMATIC) => BodyMode::KINEMATIC,
-        (true, _) => BodyMode::STATIC,
-        (false, _) if node.is_lock_rotation_enabled() => BodyMode::RIGID_LINEAR,
-        (false, _) => BodyMode::RIGID,
-    };
-    PhysicsServer3D::singleton().body_set_mode(node.get_rid(), mode);
-}
-
-/// `can_process` is false in a pause too, which does not disable a body.
-fn is_disabled(node: &Node) -> bool {
-    use godot::classes::node::ProcessMode;
-
-    let above = crate::engine::ancestors(node).map(|node| node.get_process_mode());
-    let mut modes = std::iter::once(node.get_process_mode()).chain(above);
-    modes.find(|mode| *mode != ProcessMode::INHERIT) == Some(ProcessMode::DISABLED)
-}
-
-pub fn set_velocity(node: &mut Gd<RigidBody3D>, velocity: Velocity) {
-    if velocity.is_finite() {
-        node.set_linear_velocity(vector3(velocity.linear));
-        node.set_angular_velocity(vector3(velocity.angular));
-    }
-}
-
-/// Teleports a dynamic body in a tick, so that a read in the same tick finds it there.
-pub fn move_rigid(rid: Rid, placement: &Placement, velocity: Velocity) {
-    if let Some(mut state) = PhysicsServer3D::singleton().body_get_direct_state(rid) {
-        state.set_transform(placement.transform());
-        state.set_linear_velocity(vector3(velocity.linear));
-        state.set_angular_velocity(vector3(velocity.angular));
-    }
-}
-
-/// Fills `item` from a body.
-pub fn describe(node: &Gd<RigidBody3D>, rigid: &Rigid, physics: &mut Physics, item: &mut Item) {
-    item.collider.clear();
-    physics.read_collider(
-        &node.clone().upcast(),
-        rigid.placement.stretch,
-        &mut item.collider,
-    );
-    describe_motion(node, rigid, item);
-}
-
-/// Leaves the item's shape as it is. Its inertia is that of its bounds, since the engine reports
-/// none for a body that is welded or has its rotation locked.
-pub fn describe_motion(node: &Gd<RigidBody3D>, rigid: &Rigid, item: &mut Item) {
-    let size = item
-        .collider
-        .bounds()
-        .map_or(Vec3::ZERO, |bounds| bounds.extents());
-    let mut mass = Mass::of_box(node.get_mass(), size.max(Vec3::splat(0.01)));
-    mass.inertia = rotate_tensor(mass.inertia, rigid.placement.pose.rotation);
-    (item.id, item.pose, item.velocity) =
-        (rigid.rid.to_u64(), rigid.placement.pose, rigid.velocity);
-    (item.center, item.grip, item.mass) = (rigid.center, rigid.center, mass);
-}
-
-/// Where a component's socket is on its body, in the body's unscaled space.
-pub fn socket(component: &Gd<WhaliumComponent>, body: &Gd<RigidBody3D>) -> Option<Vec3> {
-    let socket = component.bind().pick_up_socket.get()?;
-    // One that does not move with the body would be chased for ever.
-    if !socket.is_inside_tree()
-        || !(body.is_ancestor_of(&socket) || socket == body.clone().upcast())
-    {
-        return None;
-    }
-    let pose = Placement::of_node(body)?.pose;
-    Some(pose.inverse_transform_point(vec3(socket.get_global_position())))
-        .filter(|grip| grip.length() < 1e4)
 }

@@ -3,7 +3,6 @@
 use glam::Vec3;
 use godot::classes::{CharacterBody3D, PhysicsBody3D, RigidBody3D};
 use godot::prelude::*;
-
 use heft_core::field::Mode;
 
 use super::carrier::Carrier;
@@ -11,6 +10,7 @@ use super::{Bodies, Tools};
 use crate::engine::convert::vec3;
 use crate::engine::{self, Follower, Physics, Search};
 use crate::nodes::PaddleBoard;
+use crate::scale::world_scale;
 
 /// A character's origin may be as high as its head.
 const LEG_LENGTH: f32 = 2.5;
@@ -76,7 +76,8 @@ fn find_stack<'a>(
     };
     stack.extend(player.map(|body| body.get_rid()));
     let own = stack.len();
-    let (from, to) = (feet + Vec3::Y * SOLE_HEIGHT, feet - Vec3::Y * LEG_LENGTH);
+    let up = Vec3::Y * world_scale();
+    let (from, to) = (feet + up * SOLE_HEIGHT, feet - up * LEG_LENGTH);
     while stack.len() < own + DEEPEST_STACK
         && let Some((hit, _)) = physics.ray(Search::bodies(space, u32::MAX, stack), from, to)
         && hit.node.and_then(engine::node::<RigidBody3D>).is_some()

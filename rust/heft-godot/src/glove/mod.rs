@@ -1,9 +1,12 @@
 //! Gloves and pearls in the engine: each has a field from `heft-core`, and a claim on each body
 //! that it moves.
 
+mod bodies;
+mod body;
 mod carrier;
 mod claim;
 mod footing;
+mod homing;
 mod pearl;
 mod reach;
 mod worn;
@@ -12,17 +15,19 @@ use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use heft_core::field::Mode;
 use heft_core::hand::Clock;
-use rustc_hash::FxHashMap;
 
+use bodies::Bodies;
 use carrier::Carrier;
 pub use pearl::Pearl;
 use reach::Reach;
 use worn::Glove;
 
+use crate::departures::has_left;
 use crate::engine::{self, Movers, Physics, Releases};
 use crate::holding::Holding;
 use crate::nodes::{WhaliumComponent, WhaliumGlove, WhaliumPearl};
 use crate::runtime::Runtime;
+use crate::standstill;
 
 /// The parts of the runtime that a field works through.
 pub struct Tools<'a> {
@@ -31,27 +36,6 @@ pub struct Tools<'a> {
     pub physics: &'a mut Physics,
     pub movers: &'a mut Movers,
     pub releases: &'a mut Releases,
-}
-
-/// What all fields share, so that no body is in two of them.
-#[derive(Default)]
-pub struct Bodies {
-    /// The components in the tree, by their parent.
-    components: FxHashMap<InstanceId, Vec<InstanceId>>,
-    /// The glove or pearl that has each claimed body.
-    owners: FxHashMap<InstanceId, InstanceId>,
-}
-
-impl Bodies {
-    fn component_of(&self, body: InstanceId) -> Option<Gd<WhaliumComponent>> {
-        let components = self.components.get(&body)?.iter();
-        let mut components = components.filter_map(|id| engine::node::<WhaliumComponent>(*id));
-        components.find(|component| {
-            component.bind().enabled.get()
-                && component.is_inside_tree()
-                && (component.can_process() || component.get_tree().is_paused())
-        })
-    }
 }
 
 #[derive(Default)]
@@ -109,11 +93,7 @@ impl Fields {
     }
 
     pub fn component_entered(&mut self, body: InstanceId, component: InstanceId) {
-        self.bodies
-            .components
-            .entry(body)
-            .or_default()
-            .push(component);
+        self.bodies.add_component(body, component);
     }
 
     pub fn component_exited(
@@ -122,12 +102,7 @@ impl Fields {
         component: InstanceId,
         releases: &mut Releases,
     ) {
-        if let Some(components) = self.bodies.components.get_mut(&body) {
-            components.retain(|id| *id != component);
-            if components.is_empty() {
-                self.bodies.components.remove(&body);
-            }
-        }
+        self.bodies.remove_component(body, component);
         self.review(body, releases);
     }
 
@@ -175,6 +150,7 @@ impl Fields {
         let followers = self
             .gloves
             .iter_mut()
+            .filter(|glove| !has_left(glove.carrier.id))
             .filter_map(|glove| glove.follower.as_mut());
         for follower in followers {
             if follower.node.instance_id_unchecked() == node
@@ -258,18 +234,22 @@ impl Fields {
 
     /// Reads each glove's pose and controller.
     pub fn observe(&mut self, clock: &Clock, releases: &mut Releases) {
+        // One that was started outside the tree can be freed with no notice.
         self.gloves
-            .retain(|glove| glove.node.is_instance_valid() || glove.carrier.has_claims());
+            .retain(|glove| glove.follower.is_some() || glove.node.is_instance_valid());
         for glove in &mut self.gloves {
             glove.observe(clock);
             glove.carrier.settle(&mut self.bodies, releases);
+        }
+        if standstill::is_coming(clock) {
+            self.carriers().for_each(Carrier::stand_still);
         }
     }
 
     fn submit(&mut self, tools: &mut Tools) {
         // First, so that no field takes a pearl that is on its way home.
         for pearl in &mut self.pearls {
-            pearl.fly(tools);
+            pearl.fly(&self.bodies, tools);
         }
         for glove in &mut self.gloves {
             glove.submit(&mut self.bodies, &mut self.reach, tools);

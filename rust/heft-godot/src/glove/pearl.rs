@@ -4,35 +4,32 @@ use glam::Vec3;
 use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
-use heft_core::field::{Item, Mode, Progress, Recall, Region, Settings};
-use heft_core::hand::Clock;
+use heft_core::field::{Mode, Region, Settings};
+use heft_core::hand::{Clock, Jump};
 use heft_core::math::Velocity;
 
+use super::body::{restore_mode, set_velocity};
 use super::carrier::{Aim, Carrier};
-use super::claim::{describe, restore_mode, set_velocity};
+use super::homing::Homing;
 use super::reach::Reach;
 use super::{Bodies, Tools, footing};
+use crate::departures::has_left;
 use crate::engine::convert::Placement;
-use crate::engine::{self, Follower, Movers, Releases, Rigid, Search};
+use crate::engine::{self, Movers, Releases, Rigid};
 use crate::nodes::WhaliumPearl;
 use crate::runtime::{self, signals};
+use crate::scale::world_scale;
 
-/// A pearl that is this far from where it was heading has been put there.
-const TELEPORT_DISTANCE: f32 = 1.0;
+/// A pearl that is this much further from where it was heading than its speed explains has been
+/// put there. One that a script moves has no speed to go by.
+const SIMULATED_LEAP: f32 = 0.1;
+const SCRIPTED_LEAP: f32 = 1.0;
 
 enum State {
     Free,
     Thrown { seconds: f32 },
     Suspended,
     Recalled(Box<Homing>),
-}
-
-struct Homing {
-    target: InstanceId,
-    recall: Recall,
-    item: Item,
-    /// Where the target was in the last tick.
-    last_seen: Option<Vec3>,
 }
 
 pub struct Pearl {
@@ -42,6 +39,8 @@ pub struct Pearl {
     state: State,
     /// Whether a recall has let it pass through the player.
     is_passing: bool,
+    /// How far it was expected to go in the last tick.
+    last_travel: f32,
 }
 
 impl Pearl {
@@ -54,6 +53,7 @@ impl Pearl {
             node,
             state: State::Free,
             is_passing: false,
+            last_travel: 0.0,
         }
     }
 
@@ -85,13 +85,7 @@ impl Pearl {
 
     pub fn recall(&mut self, target: InstanceId) {
         self.resume();
-        let (recall, item) = Default::default();
-        self.state = State::Recalled(Box::new(Homing {
-            target,
-            recall,
-            item,
-            last_seen: None,
-        }));
+        self.state = State::Recalled(Box::new(Homing::new(target)));
     }
 
     pub(super) fn begin_flight(&mut self) {
@@ -116,7 +110,7 @@ impl Pearl {
     }
 
     /// Moves the pearl itself.
-    pub(super) fn fly(&mut self, tools: &mut Tools) {
+    pub(super) fn fly(&mut self, bodies: &Bodies, tools: &mut Tools) {
         if !matches!(self.state, State::Recalled(_)) {
             self.stop_passing(tools.releases);
         }
@@ -129,7 +123,8 @@ impl Pearl {
             State::Suspended => self.hold_still(),
             State::Thrown { seconds } => {
                 let wait = self.node.bind().suspend_after.get();
-                if wait == 0.0 {
+                // A field that catches it ends the throw, as a hand does.
+                if wait == 0.0 || bodies.owners.contains_key(&self.carrier.id) {
                     self.state = State::Free;
                 } else if *seconds >= wait {
                     self.suspend();
@@ -155,7 +150,7 @@ impl Pearl {
         if self.carrier.field.mode() == Mode::Off || is_waiting {
             return;
         }
-        let Some(aim) = self.aim(tools.clock.dt()) else {
+        let Some(aim) = self.aim(tools) else {
             self.carrier.field.set_mode(Mode::Off);
             return self.carrier.settle(bodies, tools.releases);
         };
@@ -166,10 +161,15 @@ impl Pearl {
     }
 
     pub(super) fn draw(&mut self, clock: &Clock, movers: &mut Movers) {
-        if !self.carrier.field.cargo.is_empty()
-            && self.body.is_instance_valid()
-            && let Some(placement) = Placement::of(self.body.get_global_transform_interpolated())
-        {
+        if self.carrier.field.cargo.is_empty() || has_left(self.carrier.id) {
+            return;
+        }
+        // The engine's interpolated pose is from before a hand put it where it is drawn.
+        let drawn = match self.body.is_physics_interpolated_and_enabled() {
+            true => self.body.get_global_transform_interpolated(),
+            false => self.body.get_global_transform(),
+        };
+        if let Some(placement) = Placement::of(drawn) {
             self.carrier
                 .draw(&placement.pose, movers, clock.dt(), clock.lead());
         }
@@ -186,11 +186,7 @@ impl Pearl {
         if carrier.wearer != hand.id {
             carrier.companions.truncate(1);
             carrier.companions.extend(hand.follower.player_bodies());
-            for claim in carrier
-                .claims
-                .values()
-                .filter(|claim| claim.node.is_instance_valid())
-            {
+            for claim in carrier.claims.values().filter(|claim| claim.is_present()) {
                 tools.releases.take(&claim.node, &carrier.companions);
             }
         }
@@ -219,84 +215,35 @@ impl Pearl {
         signals::emit(pearl, "recalled", []);
     }
 
-    fn aim(&self, dt: f32) -> Option<Aim> {
+    fn aim(&mut self, tools: &Tools) -> Option<Aim> {
         if !self.node.is_instance_valid() || !self.body.can_process() {
             return None;
         }
-        let (start, end) = if self.is_suspended() || self.body.is_freeze_enabled() {
+        let (start, end, leap) = if self.is_suspended() || self.body.is_freeze_enabled() {
             let pose = Placement::of_node(&self.body)?.pose;
-            (pose, pose)
+            (pose, pose, SCRIPTED_LEAP)
         } else {
             let rigid = Rigid::read(self.body.get_rid())?;
-            (
-                rigid.placement.pose,
-                rigid
-                    .velocity
-                    .advance(&rigid.placement.pose, rigid.center, dt),
-            )
+            let start = rigid.placement.pose;
+            let end = rigid
+                .velocity
+                .advance(&start, rigid.center, tools.clock.dt());
+            (start, end, SIMULATED_LEAP)
         };
+        let travel = start.translation.distance(end.translation);
+        let explained = travel + std::mem::replace(&mut self.last_travel, travel);
         let field = &self.carrier.field;
-        let teleported = !field.is_starting()
-            && field.owner().translation.distance(start.translation) > TELEPORT_DISTANCE;
+        let has_leapt = field.owner().translation.distance(start.translation) > leap + explained;
+        let mut hands = tools.holding.hands_on(self.carrier.id);
+        let went_with_hand =
+            hands.any(|hand| hand.follower.model.motion().jump == Some(Jump::Teleport));
+        let teleported = !field.is_starting() && (has_leapt || went_with_hand);
         Some(Aim {
             start,
             end,
             teleported,
             mask: self.body.get_collision_mask(),
         })
-    }
-}
-
-impl Homing {
-    /// Whether the pearl has arrived. `None` if it never can.
-    fn fly(&mut self, body: &Gd<RigidBody3D>, tools: &mut Tools) -> Option<bool> {
-        let (space, dt) = (engine::space_of(body), tools.clock.dt());
-        let target = engine::node::<Node3D>(self.target)
-            .filter(|target| engine::space_of(target) == space)?;
-        let goal = Placement::of_node(&target)?.pose.translation;
-        let rigid = Rigid::read(body.get_rid())
-            .filter(|rigid| !tools.movers.has(rigid.rid) && !body.is_freeze_enabled())?;
-        if self.last_seen.is_none() {
-            let mut passed = Follower::new(target.clone(), tools.clock).player_bodies();
-            passed.extend(target.try_cast().ok());
-            tools.releases.take(body, &passed);
-        }
-        let from = self
-            .last_seen
-            .replace(goal)
-            .filter(|from| from.distance(goal) < TELEPORT_DISTANCE)
-            .unwrap_or(goal);
-        describe(body, &rigid, tools.physics, &mut self.item);
-        match self.recall.step(&self.item, from, dt) {
-            Progress::Flying => {
-                let (_, mover) = tools
-                    .movers
-                    .add_rigid(tools.physics, body, space, rigid, dt);
-                mover.drive = Some(Recall::drive(&self.item, [from, goal]));
-                Some(false)
-            }
-            Progress::Stalled => {
-                let own = [rigid.rid];
-                let search = Search::bodies(space, body.get_collision_mask(), &own);
-                let wanted = self
-                    .item
-                    .pose
-                    .append_translation(goal - self.item.grip_position());
-                let room = tools.physics.find_room(
-                    search,
-                    body.instance_id(),
-                    &self.item.collider,
-                    &wanted,
-                    None,
-                )?;
-                body.clone()
-                    .set_global_transform(rigid.placement.at(room).transform());
-                body.clone().force_update_transform();
-                body.clone().reset_physics_interpolation();
-                Some(true)
-            }
-            Progress::Arrived => Some(true),
-        }
     }
 }
 
@@ -314,5 +261,6 @@ fn settings(pearl: &WhaliumPearl) -> Settings {
         max_cargo_mass: pearl.max_cargo_mass.get(),
         max_cargo_count: pearl.max_cargo_count.get() as usize,
         max_lift: 0.0,
+        world_scale: world_scale(),
     }
 }

@@ -6,12 +6,13 @@ use godot::prelude::*;
 use heft_core::dynamics::Scene;
 use heft_core::field::{Item, Mode, push};
 
+use super::body::{describe, describe_motion, socket};
 use super::carrier::Carrier;
-use super::claim::{Claim, describe, describe_motion, socket};
+use super::claim::Claim;
 use super::{Bodies, Tools, footing};
 use crate::engine::convert::{Placement, vector3};
 use crate::engine::{self, Found, Rigid, Search};
-use crate::nodes::{VelocityHinge, VelocitySlider};
+use crate::holding::Grabbable;
 
 struct Candidate {
     node: Gd<RigidBody3D>,
@@ -80,7 +81,7 @@ impl Reach {
                 if gain.length_squared().is_normal() && is_in_sight() {
                     node.apply_central_impulse(vector3(gain * mass));
                 }
-            } else if !is_mechanism(&node)
+            } else if !Grabbable::find(node.instance_id()).is_some_and(|body| body.is_mechanism())
                 && field.has_room_for(mass)
                 && is_in_sight()
                 && field.claim(item)
@@ -152,9 +153,4 @@ impl Reach {
             }
         }
     }
-}
-
-fn is_mechanism(node: &Gd<RigidBody3D>) -> bool {
-    node.clone().try_cast::<VelocityHinge>().is_ok()
-        || node.clone().try_cast::<VelocitySlider>().is_ok()
 }

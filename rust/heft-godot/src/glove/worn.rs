@@ -1,6 +1,6 @@
 //! A field on a hand: its input, its haptics and its wearer.
 
-use glam::{Mat3, Vec3};
+use glam::Mat3;
 use godot::prelude::*;
 use heft_core::field::{Mode, Region, Settings};
 use heft_core::hand::{Clock, Jump};
@@ -8,9 +8,11 @@ use heft_core::hand::{Clock, Jump};
 use super::carrier::{Aim, Carrier};
 use super::reach::Reach;
 use super::{Bodies, Tools, footing};
+use crate::departures::has_left;
 use crate::engine::convert::{Placement, vec3};
 use crate::engine::{self, Follower, Movers, Trigger};
 use crate::nodes::WhaliumGlove;
+use crate::scale::{axis_scales, world_scale};
 
 /// Amplitude and seconds.
 const PUSH_PULSE: (f32, f32) = (0.8, 0.08);
@@ -46,14 +48,10 @@ impl Glove {
     }
 
     pub fn observe(&mut self, clock: &Clock) {
-        if !self.node.is_instance_valid() {
-            self.follower = None;
-            return self.carrier.field.set_mode(Mode::Off);
-        }
         let Some(follower) = self
             .follower
             .as_mut()
-            .filter(|_| self.node.is_inside_tree())
+            .filter(|_| !has_left(self.carrier.id))
         else {
             return;
         };
@@ -70,7 +68,7 @@ impl Glove {
         let Some(follower) = self
             .follower
             .as_ref()
-            .filter(|_| carrier.field.mode() != Mode::Off)
+            .filter(|_| carrier.field.mode() != Mode::Off && !has_left(carrier.id))
         else {
             return;
         };
@@ -109,7 +107,7 @@ impl Glove {
             reach,
             tools,
         );
-        if std::mem::take(&mut carrier.has_caught) {
+        if std::mem::take(&mut carrier.has_caught) && !has_left(carrier.id) {
             pulse(CATCH_PULSE);
         }
     }
@@ -118,7 +116,7 @@ impl Glove {
         let Some(follower) = &self.follower else {
             return;
         };
-        if self.carrier.field.cargo.is_empty() || !self.node.is_instance_valid() {
+        if self.carrier.field.cargo.is_empty() || has_left(self.carrier.id) {
             return;
         }
         let reading = follower.read_drawn(interpolating);
@@ -151,9 +149,8 @@ impl Glove {
 }
 
 fn settings(glove: &WhaliumGlove, stretch: Mat3) -> Settings {
-    let scale = Vec3::from([stretch.x_axis, stretch.y_axis, stretch.z_axis].map(Vec3::length));
     Settings {
-        region: Region::Beam(vec3(glove.field_size.get()) * scale),
+        region: Region::Beam(vec3(glove.field_size.get()) * axis_scales(stretch)),
         grab_offset: stretch * vec3(glove.grab_offset.get()),
         turns_cargo: true,
         push_from_center: glove.push_from_center.get(),
@@ -165,5 +162,6 @@ fn settings(glove: &WhaliumGlove, stretch: Mat3) -> Settings {
         max_cargo_mass: glove.max_cargo_mass.get(),
         max_cargo_count: glove.max_cargo_count.get() as usize,
         max_lift: glove.max_lift.get(),
+        world_scale: world_scale(),
     }
 }

@@ -3,6 +3,7 @@ use heft_core::hand::Clock;
 use heft_core::mechanism::{Anchor, Grip, Guide, Pull};
 
 use crate::holding::Holding;
+use crate::scale::world_scale;
 
 /// The hands on one mechanism.
 pub(super) struct Grips {
@@ -53,6 +54,7 @@ impl Grips {
                     &anchor.start,
                     &motion.start,
                     offset.translation,
+                    world_scale(),
                 );
                 self.grips.push((hand.id, grip));
                 self.grips.len() - 1

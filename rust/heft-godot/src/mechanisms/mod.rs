@@ -6,11 +6,15 @@ mod housing;
 mod mount;
 mod node;
 mod part;
+mod sleep;
 
+use godot::classes::PhysicsServer3D;
+use godot::classes::physics_server_3d::BodyState;
 use godot::prelude::*;
 use heft_core::hand::Clock;
 use rustc_hash::FxHashMap;
 
+use crate::departures::has_left;
 use crate::engine::{Movers, Physics};
 use crate::holding::Holding;
 pub use node::{MechanismNode, on_notification, ratio};
@@ -20,6 +24,8 @@ use part::Part;
 pub struct Mechanisms {
     parts: FxHashMap<InstanceId, Part>,
     awake: Vec<InstanceId>,
+    /// Those that the engine would move if something woke them, which a frozen one is not.
+    asleep: FxHashMap<InstanceId, Rid>,
 }
 
 impl Mechanisms {
@@ -34,12 +40,14 @@ impl Mechanisms {
 
     fn remove(&mut self, id: InstanceId) {
         self.parts.remove(&id);
+        self.asleep.remove(&id);
         self.awake.retain(|other| *other != id);
     }
 
     fn wake(&mut self, id: InstanceId) -> Option<&mut Part> {
         let part = self.parts.get_mut(&id)?;
         if !std::mem::replace(&mut part.is_awake, true) {
+            self.asleep.remove(&id);
             self.awake.push(id);
         }
         Some(part)
@@ -71,12 +79,18 @@ impl Mechanisms {
         physics: &mut Physics,
         clock: &Clock,
     ) {
+        self.wake_the_struck(clock);
         self.each_awake(|part| part.submit(holding, movers, physics, clock));
     }
 
     /// Reads the solved bodies, and lets those that are still fall asleep.
     pub fn review(&mut self, holding: &Holding, movers: &Movers, dt: f32) {
-        self.each_awake(|part| part.review(holding, movers, dt));
+        let mut asleep = std::mem::take(&mut self.asleep);
+        self.each_awake(|part| {
+            part.review(holding, movers, dt);
+            asleep.extend((!part.is_awake).then_some((part.id, part.rid)));
+        });
+        self.asleep = asleep;
         // A sleeping one would be a wall to whatever is about to push it.
         for id in movers.met() {
             if let Some(part) = self.wake(*id) {
@@ -90,10 +104,33 @@ impl Mechanisms {
         self.each_awake(|part| part.draw(movers, clock));
     }
 
+    /// Nothing announces an impulse or a force, and the engine would move the body off its path.
+    fn wake_the_struck(&mut self, clock: &Clock) {
+        if self.asleep.is_empty() {
+            return;
+        }
+        let server = PhysicsServer3D::singleton();
+        let struck = self.asleep.extract_if(|id, rid| {
+            !has_left(*id)
+                && !server
+                    .body_get_state(*rid, BodyState::SLEEPING)
+                    .booleanize()
+        });
+        for (id, _) in struck {
+            if let Some(part) = self.parts.get_mut(&id) {
+                part.is_awake = true;
+                part.observe(clock);
+                self.awake.push(id);
+            }
+        }
+    }
+
     fn each_awake(&mut self, mut step: impl FnMut(&mut Part)) {
         self.awake.retain(|id| {
             self.parts.get_mut(id).is_some_and(|part| {
-                step(part);
+                if !has_left(*id) {
+                    step(part);
+                }
                 part.is_awake
             })
         });

@@ -1,11 +1,11 @@
 //! Where a mechanism is fixed to its parent, and how that place moves.
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use heft_core::hand::{Clock, Limits, Track};
 use heft_core::math::Pose;
-use heft_core::mechanism::Anchor;
+use heft_core::mechanism::{Anchor, Guide};
 
 use crate::engine::Rigid;
 use crate::engine::convert::Placement;
@@ -16,16 +16,18 @@ pub(super) struct Mount {
     carrier: Option<Gd<RigidBody3D>>,
     /// The body's transform at value 0, in its parent's space.
     rest: Transform3D,
+    /// Its global scale and mirroring, without their rounding noise.
+    stretch: Mat3,
     track: Track,
     jumped: bool,
 }
 
 impl Mount {
-    /// `local` is the body's transform when it is at `offset` from its rest.
+    /// `local` is the body's transform when it is at `value` on `guide`, which is in its own space.
     pub fn new(
         body: &Gd<RigidBody3D>,
         local: Transform3D,
-        offset: &Pose,
+        (guide, value): (Guide, f64),
         clock: &Clock,
     ) -> Option<Self> {
         let parent = body.get_parent_node_3d();
@@ -34,12 +36,15 @@ impl Mount {
             carrier: line.into_iter().find_map(|node| node.try_cast().ok()),
             parent,
             rest: local,
+            stretch: Mat3::IDENTITY,
             track: Track::new(Pose::IDENTITY, clock),
             jumped: false,
         };
         let (placement, above) = (mount.placement()?, mount.above());
+        mount.stretch = placement.stretch;
+        let offset = mount.lay(guide).offset(value);
         let rest = placement.at(placement.pose * offset.inverse());
-        if *offset != Pose::IDENTITY && above.basis.determinant().is_normal() {
+        if offset != Pose::IDENTITY && above.basis.determinant().is_normal() {
             mount.rest = above.affine_inverse() * rest.transform();
         }
         mount.track = Track::new(rest.pose, clock);
@@ -51,9 +56,17 @@ impl Mount {
         Placement::of(self.above() * self.rest)
     }
 
+    /// A guide that is given in the body's own space, as the body's scale leaves it.
+    pub fn lay(&self, guide: Guide) -> Guide {
+        guide.stretched(self.stretch)
+    }
+
     pub fn observe(&mut self, clock: &Clock) {
         if let Some(placement) = self.placement() {
             self.track.observe(placement.pose, Limits::RIG, clock);
+            if !placement.stretch.abs_diff_eq(self.stretch, 1e-3) {
+                self.stretch = placement.stretch;
+            }
         }
         if clock.ticks_in_frame > 0 {
             self.jumped |= self.track.advance(clock).is_some();

@@ -9,7 +9,7 @@ use heft_core::mechanism::{Freedom, Guide, Settings};
 
 use crate::engine::convert::vec3;
 use crate::nodes::{VelocityHinge, VelocitySlider};
-use crate::runtime;
+use crate::{departures, runtime};
 
 #[derive(Clone)]
 pub enum MechanismNode {
@@ -95,9 +95,9 @@ where
                 runtime.mechanisms.add(wrap(this), &runtime.clock)
             });
         }
-        Notice::EXIT_TREE => runtime::notify(node, |runtime, this| {
-            runtime.grabbable_left(this.instance_id_unchecked());
-            runtime.mechanisms.remove(this.instance_id_unchecked());
+        Notice::EXIT_TREE => departures::announce(node, |runtime, id| {
+            runtime.grabbable_left(id);
+            runtime.mechanisms.remove(id);
         }),
         Notice::TRANSFORM_CHANGED => runtime::notify(node, |runtime, this| {
             runtime.mechanisms.wake(this.instance_id_unchecked());

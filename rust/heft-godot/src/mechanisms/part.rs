@@ -3,22 +3,22 @@
 use godot::classes::physics_server_3d::BodyState;
 use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
-use heft_core::dynamics::{Body, Role};
 use heft_core::hand::Clock;
 use heft_core::math::{Pose, Velocity, rotate_tensor};
-use heft_core::mechanism::{Anchor, Marks, Mechanism, Settings};
+use heft_core::mechanism::{Anchor, Guide, Marks, Mechanism, Settings};
 
 use super::grips::Grips;
 use super::housing::Housing;
 use super::mount::Mount;
 use super::node::MechanismNode;
-use crate::engine::{self, Movers, Physics, Puppet, Rigid, Ticket, space_of};
+use super::sleep;
+use crate::departures::has_left;
+use crate::engine::{Movers, Physics, Puppet, Rigid, Ticket, space_of};
 use crate::holding::Holding;
 use crate::runtime::signals::{self, Arg};
+use crate::standstill;
 
 const SECONDS_TO_SLEEP: f32 = 0.25;
-/// Slower than this, in m/s and rad/s, what lies on it is at rest too.
-const STILL_LOAD: f32 = 0.03;
 /// Amplitudes and seconds.
 const DETENT_PULSE: (f32, f32) = (0.3, 0.015);
 const LIMIT_PULSE: (f32, f32) = (0.6, 0.04);
@@ -31,11 +31,14 @@ struct Step {
 
 pub(super) struct Part {
     pub id: InstanceId,
+    pub rid: Rid,
     pub is_awake: bool,
     /// Whether its settings are to be read again.
     pub is_stale: bool,
     node: MechanismNode,
     body: Gd<RigidBody3D>,
+    /// As the node has it. The one in `settings` is as the mount lays it.
+    own_guide: Guide,
     settings: Settings,
     mechanism: Mechanism,
     marks: Marks,
@@ -57,25 +60,25 @@ pub(super) struct Part {
 impl Part {
     pub fn new(mut node: MechanismNode, clock: &Clock) -> Option<Self> {
         let body = node.body().filter(|body| body.is_inside_tree())?;
-        let (id, settings) = (body.instance_id(), node.settings());
-        let mount = Mount::new(
-            &body,
-            body.get_transform(),
-            &settings.guide.offset(node.shown_value()),
-            clock,
-        )?;
+        let (id, mut settings) = (body.instance_id(), node.settings());
+        let own_guide = settings.guide;
+        let shown = (own_guide, node.shown_value());
+        let mount = Mount::new(&body, body.get_transform(), shown, clock)?;
+        settings.guide = mount.lay(own_guide);
         let mut mechanism = Mechanism::default();
         mechanism.put(settings.within_limits(node.value().into()));
         let published = mechanism.value as f32;
         node.put_value(published);
         Some(Self {
             id,
+            rid: body.get_rid(),
             is_awake: true,
             is_stale: false,
             marks: Marks::new(&settings, mechanism.value),
             puppet: Puppet::new(body.clone().upcast()),
             node,
             body,
+            own_guide,
             settings,
             mechanism,
             mount,
@@ -98,6 +101,9 @@ impl Part {
     pub fn observe(&mut self, clock: &Clock) {
         self.take_orders(clock);
         self.mount.observe(clock);
+        if standstill::is_coming(clock) {
+            standstill::cancel_weight(&self.body);
+        }
     }
 
     pub fn submit(
@@ -108,7 +114,7 @@ impl Part {
         clock: &Clock,
     ) {
         let dt = clock.dt();
-        let (guide, rid) = (self.settings.guide, self.body.get_rid());
+        let (guide, rid) = (self.settings.guide, self.rid);
         let anchor = self.mount.anchor(dt);
         let Some(rest) = self.mount.placement() else {
             return;
@@ -118,6 +124,9 @@ impl Part {
             .get_or_insert_with(|| Housing::find(&self.body, &rest, &self.settings, physics));
         // A parent's move must reach the server first, or it would undo what is written here.
         self.body.force_update_transform();
+        if has_left(self.id) {
+            return;
+        }
         let Some(mut rigid) = Rigid::read(rid).filter(|_| !self.body.is_freeze_enabled()) else {
             self.mechanism.put(self.mechanism.value);
             self.given = None;
@@ -191,27 +200,18 @@ impl Part {
                 .for_each(|hand| hand.pulse(amplitude, seconds));
         }
 
-        let loads = || scene.bodies().iter().filter(|other| other.was_pushed());
         let is_still = self.mechanism.is_at_rest()
             && anchor.start == anchor.end
             && self.grips.is_empty()
-            && scene
-                .bodies()
-                .iter()
-                .all(|other| other.role != Role::Steered);
-        self.seconds_still = if is_still && loads().all(is_slow) {
+            && sleep::is_calm(body, scene, dt);
+        self.seconds_still = if is_still {
             self.seconds_still + dt
         } else {
             0.0
         };
         if self.seconds_still >= SECONDS_TO_SLEEP && self.body.is_able_to_sleep() {
-            // A load that stayed awake would wake it again, and sink into it meanwhile.
-            let loads =
-                loads().filter_map(|load| engine::node::<RigidBody3D>(movers.node(load.id)?));
-            loads
-                .filter(|load| load.is_able_to_sleep())
-                .for_each(|mut load| put_to_sleep(&mut load));
-            put_to_sleep(&mut self.body);
+            sleep::settle_neighbours(body, scene, movers);
+            sleep::put_to_sleep(&mut self.body);
             (self.is_awake, self.given) = (false, None);
         }
     }
@@ -234,9 +234,10 @@ impl Part {
 
     /// Acts on what the game has done to the node since this was last called.
     fn take_orders(&mut self, clock: &Clock) {
-        let old_guide = self.settings.guide;
+        let (old_guide, old_own_guide) = (self.settings.guide, self.own_guide);
         if std::mem::take(&mut self.is_stale) {
             self.settings = self.node.settings();
+            self.own_guide = self.settings.guide;
             if self.node.value() != self.published {
                 self.mechanism.put(self.node.value().into());
             }
@@ -244,16 +245,16 @@ impl Part {
             self.seconds_still = 0.0;
             self.publish();
         }
+        let remount = |local| {
+            let shown = (old_own_guide, self.node.shown_value());
+            Mount::new(&self.body, local, shown, clock)
+        };
+        if let Some(mount) = self.moved_to.take().and_then(remount) {
+            (self.mount, self.housing, self.seconds_still) = (mount, None, 0.0);
+        }
+        self.settings.guide = self.mount.lay(self.own_guide);
         if old_guide != self.settings.guide {
             (self.housing, self.grips) = (None, Grips::new(self.id));
-        }
-        let offset = || old_guide.offset(self.node.shown_value());
-        if let Some(mount) = self
-            .moved_to
-            .take()
-            .and_then(|local| Mount::new(&self.body, local, &offset(), clock))
-        {
-            (self.mount, self.housing, self.seconds_still) = (mount, None, 0.0);
         }
     }
 
@@ -264,7 +265,7 @@ impl Part {
                 .at(self.mechanism.pose(&self.settings.guide, &rest.pose))
                 .transform();
             PhysicsServer3D::singleton().body_set_state(
-                self.body.get_rid(),
+                self.rid,
                 BodyState::TRANSFORM,
                 &placed.to_variant(),
             );
@@ -274,7 +275,11 @@ impl Part {
     }
 
     fn show(&mut self, value: f64) {
-        let Some(rest) = self.mount.placement() else {
+        self.body.force_update_transform();
+        let Some(rest) = (!has_left(self.id))
+            .then(|| self.mount.placement())
+            .flatten()
+        else {
             return;
         };
         self.body.set_notify_local_transform(false);
@@ -316,21 +321,4 @@ fn blow(rigid: &Rigid, given: Option<Velocity>, dt: f32) -> Velocity {
 
 fn fall(rigid: &Rigid, dt: f32) -> Velocity {
     Velocity::new(rigid.gravity * dt, glam::Vec3::ZERO)
-}
-
-fn is_slow(body: &Body) -> bool {
-    body.velocity
-        .linear
-        .length()
-        .max(body.velocity.angular.length())
-        < STILL_LOAD
-}
-
-fn put_to_sleep(body: &mut Gd<RigidBody3D>) {
-    let rid = body.get_rid();
-    if let Some(mut state) = PhysicsServer3D::singleton().body_get_direct_state(rid) {
-        state.set_linear_velocity(Vector3::ZERO);
-        state.set_angular_velocity(Vector3::ZERO);
-    }
-    body.set_sleeping(true);
 }

@@ -7,7 +7,7 @@ use super::PaddleBoard;
 use crate::engine::convert::vector3;
 use crate::paddling::SampleView;
 use crate::setting::{Link, Owner, Setting};
-use crate::{runtime, setup_warnings};
+use crate::{departures, runtime, setup_warnings};
 
 /// The blade of a paddle, which turns strokes through a [HeftWater] into thrust.
 ///
@@ -90,7 +90,7 @@ impl INode3D for PaddleBlade {
             enabled: of.flag("enabled", true),
             size: of.vector2("size", Vector2::new(0.2, 0.4), 0.001..=100.0),
             board: of.link(),
-            max_force: of.number("max_force", 400.0, 0.0..=1e6),
+            max_force: of.number("max_force", 400.0, 0.0..=1e8),
             max_speed: of.number("max_speed", 3.0, 0.01..=1000.0),
             smoothing_time: of.number("smoothing_time", 0.05, 0.0..=2.0),
             haptic_strength: of.number("haptic_strength", 1.0, 0.0..=10.0),
@@ -112,9 +112,9 @@ impl INode3D for PaddleBlade {
             Node3DNotification::ENTER_WORLD => runtime::notify(self, |runtime, this| {
                 runtime.paddling.blade_entered(this, &runtime.clock);
             }),
-            Node3DNotification::EXIT_WORLD => runtime::notify(self, |runtime, this| {
-                runtime.paddling.left(this.instance_id_unchecked());
-            }),
+            Node3DNotification::EXIT_WORLD => {
+                departures::announce(self, |runtime, id| runtime.paddling.left(id))
+            }
             _ => {}
         }
     }

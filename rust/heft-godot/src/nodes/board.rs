@@ -4,7 +4,7 @@ use godot::prelude::*;
 use heft_core::paddling::BoardSettings;
 
 use crate::setting::{Link, Owner, Setting};
-use crate::{runtime, setup_warnings};
+use crate::{departures, runtime, setup_warnings};
 
 /// A board or boat that floats on a [HeftWater] and carries a rider.
 ///
@@ -86,9 +86,9 @@ impl IRigidBody3D for PaddleBoard {
             Node3DNotification::ENTER_WORLD => runtime::notify(self, |runtime, this| {
                 runtime.paddling.board_entered(this);
             }),
-            Node3DNotification::EXIT_WORLD => runtime::notify(self, |runtime, this| {
-                runtime.paddling.left(this.instance_id_unchecked());
-            }),
+            Node3DNotification::EXIT_WORLD => {
+                departures::announce(self, |runtime, id| runtime.paddling.left(id))
+            }
             _ => {}
         }
     }

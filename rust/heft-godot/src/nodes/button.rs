@@ -4,7 +4,7 @@ use godot::prelude::*;
 use heft_core::button::Cap;
 
 use crate::setting::{Link, Owner, Setting};
-use crate::{buttons, engine, runtime, setup_warnings};
+use crate::{buttons, departures, engine, runtime, setup_warnings};
 
 /// A push button that follows whatever presses it, at any speed.
 ///
@@ -106,8 +106,7 @@ impl INode3D for TraceButton {
                 buttons::fit_plain_cap(&mut this);
             }
             Notice::EXIT_TREE => {
-                let id = id();
-                runtime::notify(self, move |runtime, _| runtime.buttons.remove(id));
+                departures::announce(self, |runtime, id| runtime.buttons.remove(id));
             }
             Notice::TRANSFORM_CHANGED => {
                 let id = id();

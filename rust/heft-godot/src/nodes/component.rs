@@ -1,6 +1,7 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
+use crate::departures::Departure;
 use crate::setting::{Link, Owner, Setting};
 use crate::{runtime, setup_warnings};
 
@@ -33,25 +34,22 @@ impl INode for WhaliumComponent {
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
-        if !matches!(
-            what,
-            NodeNotification::ENTER_TREE | NodeNotification::EXIT_TREE
-        ) {
-            return;
+        let body = || self.base().get_parent().map(|body| body.instance_id());
+        if what == NodeNotification::ENTER_TREE
+            && let Some(body) = body()
+        {
+            runtime::notify(self, move |runtime, this| {
+                (runtime.fields).component_entered(body, this.instance_id_unchecked());
+            });
+        } else if what == NodeNotification::EXIT_TREE
+            && let Some(body) = body().map(Departure::of)
+        {
+            // It speaks for its body, which may be of any class.
+            runtime::notify(self, move |runtime, this| {
+                let component = this.instance_id_unchecked();
+                (runtime.fields).component_exited(body.node(), component, &mut runtime.releases);
+            });
         }
-        let Some(body) = self.base().get_parent().map(|body| body.instance_id()) else {
-            return;
-        };
-        runtime::notify(self, move |runtime, this| {
-            let component = this.instance_id_unchecked();
-            if what == NodeNotification::ENTER_TREE {
-                runtime.fields.component_entered(body, component);
-            } else {
-                runtime
-                    .fields
-                    .component_exited(body, component, &mut runtime.releases);
-            }
-        });
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

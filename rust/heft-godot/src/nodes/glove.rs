@@ -4,7 +4,7 @@ use godot::prelude::*;
 use heft_core::field::Mode;
 
 use crate::setting::{Owner, Setting};
-use crate::{runtime, setup_warnings};
+use crate::{departures, runtime, setup_warnings};
 
 /// Pushes, pulls and carries bodies from a distance.
 ///
@@ -110,10 +110,8 @@ impl INode3D for WhaliumGlove {
             Node3DNotification::ENTER_TREE => {
                 runtime::notify(self, |runtime, this| runtime.glove_entered(this))
             }
-            Node3DNotification::EXIT_TREE => runtime::notify(self, |runtime, this| {
-                runtime
-                    .fields
-                    .exited(this.instance_id_unchecked(), &mut runtime.releases)
+            Node3DNotification::EXIT_TREE => departures::announce(self, |runtime, id| {
+                runtime.fields.exited(id, &mut runtime.releases)
             }),
             _ => {}
         }

@@ -7,7 +7,7 @@ use super::HeftHand;
 use crate::engine::convert::vec3;
 use crate::glove::Pearl;
 use crate::setting::{Owner, Setting};
-use crate::{holding, report, runtime, setup_warnings};
+use crate::{departures, holding, report, runtime, setup_warnings};
 
 /// In m/s, which is Jolt's own limit.
 const FASTEST_LAUNCH: f32 = 500.0;
@@ -98,8 +98,7 @@ impl IRigidBody3D for WhaliumPearl {
                 runtime.field_entered(this.instance_id_unchecked())
             });
         } else if what == Node3DNotification::EXIT_TREE {
-            runtime::notify(self, |runtime, this| {
-                let id = this.instance_id_unchecked();
+            departures::announce(self, |runtime, id| {
                 runtime.grabbable_left(id);
                 runtime.fields.exited(id, &mut runtime.releases);
             });

@@ -2,7 +2,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use crate::setting::{Owner, Setting};
-use crate::{paddling, runtime, setup_warnings};
+use crate::{departures, paddling, runtime, setup_warnings};
 
 /// Water for a [PaddleBoard] to float on and a [PaddleBlade] to push against.
 ///
@@ -45,9 +45,9 @@ impl INode3D for HeftWater {
             Node3DNotification::ENTER_WORLD => runtime::notify(self, |runtime, this| {
                 runtime.paddling.water_entered(this);
             }),
-            Node3DNotification::EXIT_WORLD => runtime::notify(self, |runtime, this| {
-                runtime.paddling.left(this.instance_id_unchecked());
-            }),
+            Node3DNotification::EXIT_WORLD => {
+                departures::announce(self, |runtime, id| runtime.paddling.left(id))
+            }
             _ => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::classes::{RigidBody3D, XrNode3D};
 use godot::prelude::*;
 use heft_core::geometry::Path;
@@ -18,6 +18,7 @@ use crate::engine::{Follower, Physics, Rigid, ancestors, space_of};
 use crate::holding::{Grabbable, Holding};
 use crate::nodes::{PaddleBlade, PaddleBoard};
 use crate::runtime::signals::{self, Arg};
+use crate::scale::axis_scales;
 
 /// Longer than any frame, so that the pulses of a stroke join up.
 const PULSE_SECONDS: f32 = 0.05;
@@ -31,6 +32,7 @@ struct Pass {
     /// The part of its velocity that a rig gives it.
     rig_velocity: Vec3,
     size: Vec2,
+    scale: Vec3,
     probes: Range<usize>,
 }
 
@@ -106,8 +108,8 @@ impl Paddle {
             space: self.space,
             mask: node.collision_mask.get(),
             size: pass.size,
-            shaft_length: node.shaft_length.get(),
-            shaft_radius: node.shaft_radius.get(),
+            shaft_length: node.shaft_length.get() * pass.scale.y,
+            shaft_radius: node.shaft_radius.get() * pass.scale.x,
             path: pass.path,
             is_past: pass.on_body,
             body: self.body.as_ref(),
@@ -159,10 +161,11 @@ impl Paddle {
                 .as_ref()
                 .is_some_and(|rig| board.carries(rig))
         {
+            // Never a node that could be freed without the blade.
             let rider = board
                 .deck
                 .rider()
-                .filter(|rider| rider.is_ancestor_of(&node));
+                .filter(|rider| **rider == node || rider.is_ancestor_of(&node));
             self.follower.rig = rider.cloned().or_else(|| crate::engine::node(board.id));
             self.follower.model = HandModel::new(&self.follower.read(), clock);
         }
@@ -175,11 +178,8 @@ impl Paddle {
             is_on.then(|| (node.face_size(), node.sample_count.get() as usize))?
         };
         let placement = Placement::of_node(&self.node)?;
-        let size = size
-            * Vec2::new(
-                placement.stretch.x_axis.length(),
-                placement.stretch.y_axis.length(),
-            );
+        let scale = axis_scales(placement.stretch);
+        let size = size * scale.xy();
         // A frozen body has no velocity, and other addons hold things by freezing them.
         let body = self
             .body
@@ -218,6 +218,7 @@ impl Paddle {
             on_body: body.is_some(),
             rig_velocity,
             size,
+            scale,
             probes: waters.probe(self.space, self.samples.iter().copied()),
         })
     }

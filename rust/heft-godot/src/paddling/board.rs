@@ -13,9 +13,11 @@ use heft_core::paddling::{Board, BoardBody, BoardSettings, Hull, Order, Surface}
 
 use super::deck::{Course, Deck};
 use super::water::Waters;
+use crate::departures::has_left;
 use crate::engine::{Physics, Rigid, space_of};
 use crate::nodes::PaddleBoard;
 use crate::runtime::signals;
+use crate::standstill;
 
 /// Nothing announces an edit of a body's shapes, so they are looked at this often.
 const TICKS_BETWEEN_SURVEYS: u32 = 16;
@@ -66,7 +68,8 @@ impl Craft {
     /// Whether `node` goes where the board goes.
     pub fn carries(&self, node: &Gd<Node3D>) -> bool {
         let under = |rider: &Gd<Node3D>| rider == node || rider.is_ancestor_of(node);
-        self.deck.rider().is_some_and(under) || self.node.is_ancestor_of(node)
+        !has_left(self.id)
+            && (self.deck.rider().is_some_and(under) || self.node.is_ancestor_of(node))
     }
 
     /// The velocity that it gives what it carries at a global point, before and after this tick's
@@ -100,7 +103,7 @@ impl Craft {
     pub fn begin_tick(&mut self, physics: &mut Physics, dt: Option<f32>) {
         (self.rigid, self.probes) = (None, None);
         self.deck.catch_up();
-        if let Some(dt) = dt {
+        if let Some(dt) = dt.filter(|_| !has_left(self.id)) {
             self.rigid = self.read_body(physics);
             match self.rigid {
                 Some(_) => self.set_course(self.body.velocity, dt),
@@ -108,6 +111,12 @@ impl Craft {
             }
         }
         self.deck.show_tick(dt.is_none());
+    }
+
+    pub fn stand_still(&self) {
+        if self.kept_awake {
+            standstill::cancel_weight(&self.node.clone().upcast());
+        }
     }
 
     pub fn probe(&mut self, waters: &mut Waters) {

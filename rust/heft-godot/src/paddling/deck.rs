@@ -5,6 +5,7 @@ use godot::prelude::*;
 use heft_core::math::{Pose, Velocity, turn_between};
 
 use super::rider::Rider;
+use crate::departures::has_left;
 use crate::engine::Puppet;
 use crate::engine::convert::{Placement, pose};
 use crate::nodes::PaddleBoard;
@@ -78,6 +79,7 @@ impl Deck {
             let then = then.filter(|then| self.is_within(TELEPORT, then, &now.pose));
             // The old one goes first, because it may be the same node.
             self.rider = None;
+            let wanted = wanted.filter(|rider| rider.is_instance_valid() && rider.is_inside_tree());
             self.rider = wanted.and_then(|rider| Rider::mount(rider, &then.unwrap_or(now.pose)));
         } else if self.rider.as_ref().is_some_and(Rider::was_moved) {
             self.follow_rider(was_teleported.then_some(now.pose));
@@ -102,7 +104,9 @@ impl Deck {
         if let (Some((_, mut puppet)), Some(pose)) = (self.course.take(), pose) {
             puppet.show(&self.shown.at(pose));
         }
-        self.shown = Placement::of_node(&self.node).unwrap_or(self.shown);
+        if !self.has_left() {
+            self.shown = Placement::of_node(&self.node).unwrap_or(self.shown);
+        }
     }
 
     pub fn show_tick(&mut self, is_halted: bool) {
@@ -179,7 +183,14 @@ impl Deck {
         !is_above && rider.is_inside_tree()
     }
 
+    fn has_left(&self) -> bool {
+        has_left(self.node.instance_id_unchecked())
+    }
+
     fn show(&mut self, pose: Pose) {
+        if self.has_left() {
+            return;
+        }
         self.shown.pose = pose;
         if let Some((_, puppet)) = &mut self.course {
             puppet.show(&self.shown);

@@ -14,9 +14,11 @@ use heft_core::hand::Clock;
 pub use sample_view::SampleView;
 pub use water::{Waves, wave_height};
 
+use crate::departures::has_left;
 use crate::engine::{Follower, Physics};
 use crate::holding::Holding;
 use crate::nodes::{HeftWater, PaddleBlade, PaddleBoard};
+use crate::standstill;
 
 #[derive(Default)]
 pub struct Paddling {
@@ -53,7 +55,7 @@ impl Paddling {
     }
 
     pub fn announce_teleport(&mut self, node: InstanceId, rig: Option<&Gd<Node3D>>) {
-        for blade in &mut self.blades {
+        for blade in present_blades(&mut self.blades) {
             if blade.id == node || (rig.is_some() && blade.follower.rig.as_ref() == rig) {
                 blade.follower.model.announce_teleport();
             }
@@ -73,7 +75,7 @@ impl Paddling {
 
     /// Puts boards and riders where this tick will end. `dt` is `None` if nothing will move.
     pub fn begin_tick(&mut self, physics: &mut Physics, dt: Option<f32>) {
-        for board in &mut self.boards {
+        for board in present_boards(&mut self.boards) {
             board.begin_tick(physics, dt);
         }
     }
@@ -81,14 +83,17 @@ impl Paddling {
     /// Puts riders back where the last tick had them, so that hands see a rig that moves only
     /// with ticks.
     pub fn undo_draw(&mut self) {
-        for board in &mut self.boards {
+        for board in present_boards(&mut self.boards) {
             board.deck.undo_draw();
         }
     }
 
     pub fn observe(&mut self, clock: &Clock) {
-        for blade in &mut self.blades {
+        for blade in present_blades(&mut self.blades) {
             blade.observe(&self.boards, clock);
+        }
+        if standstill::is_coming(clock) {
+            present_boards(&mut self.boards).for_each(|board| board.stand_still());
         }
     }
 
@@ -98,10 +103,10 @@ impl Paddling {
             return None;
         }
         self.waters.begin_tick();
-        for board in &mut self.boards {
+        for board in present_boards(&mut self.boards) {
             board.probe(&mut self.waters);
         }
-        for blade in &mut self.blades {
+        for blade in present_blades(&mut self.blades) {
             blade.probe(&mut self.waters, dt);
         }
         self.waters.take_waves()
@@ -113,18 +118,18 @@ impl Paddling {
 
     /// Comes before held things are solved, so that they meet each board at its true velocity.
     pub fn step(&mut self, physics: &mut Physics, holding: &Holding, dt: f32) {
-        for blade in &mut self.blades {
+        for blade in present_blades(&mut self.blades) {
             blade.feel(&mut self.surroundings, physics, holding, dt);
             blade.stroke(&mut self.boards, &self.waters, holding, dt);
         }
-        for board in &mut self.boards {
+        for board in present_boards(&mut self.boards) {
             board.step(&self.waters, dt);
         }
     }
 
     /// Comes before held things are drawn, so that they are drawn with the rider.
     pub fn draw(&mut self, clock: &Clock) {
-        for board in &mut self.boards {
+        for board in present_boards(&mut self.boards) {
             board.deck.draw(clock.lead());
         }
     }
@@ -134,4 +139,12 @@ impl Paddling {
         self.left(node.instance_id_unchecked());
         node.is_instance_valid() && node.upcast_ref().is_inside_tree()
     }
+}
+
+fn present_boards(boards: &mut [board::Craft]) -> impl Iterator<Item = &mut board::Craft> {
+    boards.iter_mut().filter(|board| !has_left(board.id))
+}
+
+fn present_blades(blades: &mut [blade::Paddle]) -> impl Iterator<Item = &mut blade::Paddle> {
+    blades.iter_mut().filter(|blade| !has_left(blade.id))
 }

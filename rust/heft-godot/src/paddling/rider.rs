@@ -1,11 +1,11 @@
 //! The node that a board carries.
 
-use godot::classes::node::PhysicsInterpolationMode;
 use godot::prelude::*;
 use heft_core::math::Pose;
 use heft_core::paddling::Ride;
 
 use crate::engine::convert::Placement;
+use crate::interpolation::Uninterpolated;
 
 /// What it borrows is given back when it is dropped.
 pub(super) struct Rider {
@@ -14,7 +14,7 @@ pub(super) struct Rider {
     placement: Placement,
     /// Its local transform as last written. Any other is the game's doing.
     written: Transform3D,
-    interpolation: Option<PhysicsInterpolationMode>,
+    uninterpolated: Uninterpolated,
 }
 
 impl Rider {
@@ -26,7 +26,7 @@ impl Rider {
             placement,
             written: node.get_transform(),
             node,
-            interpolation: None,
+            uninterpolated: Uninterpolated::default(),
         })
     }
 
@@ -36,7 +36,9 @@ impl Rider {
 
     /// Takes its present pose as its place on the board, as that was last shown.
     pub fn accept_move(&mut self) {
-        if let Some(placement) = Placement::of_node(&self.node) {
+        if self.is_in_tree()
+            && let Some(placement) = Placement::of_node(&self.node)
+        {
             self.placement = placement;
             self.ride.move_to(&placement.pose);
         }
@@ -48,30 +50,23 @@ impl Rider {
     }
 
     pub fn place(&mut self, board: &Pose, sway: f32) {
-        if !self.node.is_instance_valid() || !self.node.is_inside_tree() {
+        if !self.is_in_tree() {
             return;
         }
-        // It is placed for each frame's own time, which interpolation would only delay.
-        if self.interpolation.is_none() && self.node.is_physics_interpolated_and_enabled() {
-            self.interpolation = Some(self.node.get_physics_interpolation_mode());
-            self.node
-                .set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
-        }
+        self.uninterpolated.keep(&mut self.node);
         self.placement.pose = self.seat_on(board, sway);
         self.node.set_global_transform(self.placement.transform());
         self.written = self.node.get_transform();
+    }
+
+    fn is_in_tree(&self) -> bool {
+        self.node.is_instance_valid() && self.node.is_inside_tree()
     }
 }
 
 impl Drop for Rider {
     fn drop(&mut self) {
-        if !self.node.is_instance_valid() {
-            return;
-        }
-        if let Some(mode) = self.interpolation {
-            self.node.set_physics_interpolation_mode(mode);
-        }
-        if self.node.is_inside_tree() && !self.was_moved() {
+        if self.is_in_tree() && !self.was_moved() {
             let upright = self.placement.at(self.ride.upright());
             self.node.set_global_transform(upright.transform());
         }

@@ -8,6 +8,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use heft_core::paddling::{Pool, Surface, nearest_pool};
 
+use crate::departures::has_left;
 use crate::engine::convert::{affine, vec3, vector3};
 use crate::engine::{self, space_of};
 use crate::nodes::HeftWater;
@@ -76,6 +77,7 @@ impl Waters {
     pub fn begin_tick(&mut self) {
         self.surfaces.clear();
         self.waves.0.clear();
+        self.all.retain(|water| !has_left(water.id));
         for water in &mut self.all {
             water.pool = read_pool(&water.node);
             water.has_waves = water.node.has_method(HEIGHT_METHOD);
