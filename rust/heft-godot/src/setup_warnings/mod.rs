@@ -3,9 +3,10 @@
 
 mod actions;
 mod bodies;
+mod checks;
 mod scene;
 
-use godot::classes::{RigidBody3D, XrController3D};
+use godot::classes::RigidBody3D;
 use godot::prelude::*;
 
 use crate::nodes::*;
@@ -151,7 +152,8 @@ pub fn water(water: &HeftWater) -> PackedStringArray {
     let size = water.size.get();
     warnings.add_if(
         (size.x == 0.0) != (size.y == 0.0),
-        "Only one side of Size is 0. Set both to 0 for endless water, or both above 0.",
+        "Only one side of Size is 0, so the water is an endless strip. Set both to 0 for open \
+         water, or both above 0 for a pool.",
     );
     warnings.0
 }
@@ -205,8 +207,8 @@ pub fn glove(glove: &WhaliumGlove) -> PackedStringArray {
     let from_centre = (offset - Vector3::FORWARD * size.z / 2.0).abs();
     warnings.add_if(
         from_centre.coord_max(size / 2.0) != size / 2.0,
-        "Grab Offset is outside the field, so cargo is dropped after Release Delay. \
-         Move it inside, or make Field Size larger.",
+        "Grab Offset is outside the field, so cargo that falls behind is dropped after Release \
+         Delay. Move it inside, or make Field Size larger.",
     );
     warnings.0
 }
@@ -250,72 +252,4 @@ pub fn pearl(pearl: &WhaliumPearl) -> PackedStringArray {
     let node = pearl.to_gd().upcast::<Node>();
     warnings.check_field_mask(&node, pearl.base().get_collision_mask());
     warnings.0
-}
-
-impl Warnings {
-    fn check_above_zero(&mut self, label: &str, value: f32, outcome: &str) {
-        self.add_if(
-            value <= 0.0,
-            &format!("{label} is 0, so {outcome}. Raise it."),
-        );
-    }
-
-    fn check_limits(&mut self, lower: f32, upper: f32) {
-        self.add_if(
-            lower >= upper,
-            "Lower Limit is not below Upper Limit. Swap or widen them, or turn off Use Limits.",
-        );
-    }
-
-    fn check_water(&mut self, node: &Gd<Node>) {
-        self.add_if(
-            !scene::is_part_of_a_level(node) && !scene::has::<HeftWater>(node),
-            "There is no water in this scene. Add a HeftWater to it, or to the level that it is \
-             used in.",
-        );
-    }
-
-    fn check_controller(&mut self, node: &Gd<Node>) {
-        self.add_if(
-            scene::ancestor::<XrController3D>(node)
-                .is_some_and(|controller| controller.get_tracker().is_empty()),
-            "Its XRController3D follows no tracker. Set the controller's Tracker to left_hand or \
-             right_hand.",
-        );
-    }
-
-    fn check_field_mask(&mut self, node: &Gd<Node>, mask: u32) {
-        self.check_mask(
-            node,
-            mask,
-            "body with a WhaliumComponent",
-            bodies::cargo_layers,
-        );
-    }
-
-    /// A scene with no `kind` at all passes, since a game may well add them later.
-    fn check_mask(
-        &mut self,
-        node: &Gd<Node>,
-        mask: u32,
-        kind: &str,
-        layers_in_scene: fn(&Gd<Node>) -> Vec<u32>,
-    ) {
-        if mask == 0 {
-            let cure = format!("Turn on the layer of each {kind} that it should meet.");
-            return self.add_if(true, &format!("Collision Mask is empty. {cure}"));
-        }
-        self.add_if(
-            !scene::is_part_of_a_level(node)
-                && scene::are_all_unfit(
-                    layers_in_scene(node)
-                        .iter()
-                        .map(|layers| layers & mask != 0),
-                ),
-            &format!(
-                "Collision Mask meets no {kind} in the scene. Turn on a layer that is in their \
-                 Collision Layer."
-            ),
-        );
-    }
 }

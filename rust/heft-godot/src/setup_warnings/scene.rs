@@ -24,7 +24,7 @@ pub fn is_edited_root(node: &Gd<Node>) -> bool {
 }
 
 /// Whether the scene is one prop or a rig, which relies on a level for water and things to touch.
-pub fn is_part_of_a_level(node: &Gd<Node>) -> bool {
+pub fn is_lone_part(node: &Gd<Node>) -> bool {
     let root = root(node);
     root == *node || is::<PhysicsBody3D>(&root) || is::<XrOrigin3D>(&root)
 }
