@@ -87,6 +87,32 @@ func test_a_warning_is_refreshed_when_another_node_mends_it():
 	check("undo brings it back", await until(func(): return "no water" in dock_warnings()))
 
 
+func test_an_instanced_ready_scene_shows_the_warnings_of_its_parts():
+	await set_plugin_enabled(true)
+	var level := await open_empty_scene()
+	var cases := [
+		["paddle_board", "Board: There is no water"],
+		["paddle_board_arcade", "Paddle/OtherBlade: There is no water"],
+		["door", "Hinge: It is scaled"],
+		["drawer", "Slider: It is scaled"],
+	]
+	for case in cases:
+		var packed: PackedScene = load("res://addons/heft/scenes/%s.tscn" % case[0])
+		var instance: Node3D = packed.instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE)
+		if "scaled" in case[1]:
+			instance.scale *= 2.0
+		level.add_child(instance)
+		instance.owner = level
+		var is_shown := func(): return case[1] in dock_warnings().replace("\n", " ")
+		check(case[0] + " warns", await until(is_shown))
+		instance.scale = Vector3.ONE
+		var water = place(&"HeftWater")
+		EditorInterface.get_editor_undo_redo().version_changed.emit()
+		check("the cure clears it", await until(func(): return not is_shown.call()))
+		instance.free()
+		water.free()
+
+
 ## The tooltips of the buttons in the editor's scene trees.
 func dock_warnings() -> String:
 	var text := ""
