@@ -77,6 +77,13 @@ func test_the_blade_shows_each_sample_point():
 	check_equal("marked", Array(blade.get_sample_points()).filter(is_marked).size(), 9)
 
 
+func test_the_water_s_arrow_points_along_the_global_current():
+	var current := Vector3(2, 0, -1)
+	var water = await select(&"HeftWater", {current = current})
+	var shaft := sketch_of(water).lines.slice(0, 2)
+	check_near("arrow", water.global_basis * (shaft[1] - shaft[0]), current, 1e-4)
+
+
 func test_a_grab_point_shows_which_hand_it_takes():
 	var point = await select(&"HeftGrabPoint")
 	var drawings := {}

@@ -12,7 +12,8 @@ func _init() -> void:
 func draw(node: Node3D, sketch: Sketch) -> void:
 	var water := node as HeftWater
 	if not water.current.is_zero_approx():
-		sketch.arrow(Vector3.ZERO, water.current)
+		# The current is global, however the node is turned.
+		sketch.arrow(Vector3.ZERO, water.global_basis.inverse() * water.current)
 	if _is_endless(water):
 		for ring: int in 3:
 			sketch.is_faint = ring > 0
