@@ -4,10 +4,10 @@ extends SceneTree
 
 const Headset := preload("res://support/headset.gd")
 const Report := preload("res://support/report.gd")
-const ScriptErrorWatch := preload("res://support/script_error_watch.gd")
+const ErrorWatch := preload("res://support/error_watch.gd")
 
 var _headset := Headset.new()
-var _watch := ScriptErrorWatch.new()
+var _watch := ErrorWatch.new()
 var _tick_rate := Engine.physics_ticks_per_second
 
 
@@ -31,13 +31,13 @@ func _initialize() -> void:
 func _run(suite: GDScript, title: String, random_seed: int) -> void:
 	await _align_ticks_with_frames()
 	Report.send("begin", title)
-	_watch.has_seen_one = false
+	_watch.has_seen_script_error = false
 	var orphans := _count_orphans()
 	var test: Node3D = suite.new()
 	test.name = "World"
 	root.add_child(test)
 	test.start("test_" + title.get_slice(".", 1), _headset, random_seed)
-	while not test.is_finished and not _watch.has_seen_one:
+	while not test.is_finished and not _watch.has_seen_script_error:
 		if test.elapsed > test.time_limit:
 			Report.send("broke", "still running after %d simulated seconds" % test.time_limit)
 			break

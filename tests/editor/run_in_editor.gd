@@ -4,9 +4,9 @@ extends EditorPlugin
 ## Arguments: the tests, as `editor.SUITE.TEST`.
 
 const Report := preload("res://support/report.gd")
-const ScriptErrorWatch := preload("res://support/script_error_watch.gd")
+const ErrorWatch := preload("res://support/error_watch.gd")
 
-var _watch := ScriptErrorWatch.new()
+var _watch := ErrorWatch.new()
 
 
 func _ready() -> void:
@@ -14,11 +14,11 @@ func _ready() -> void:
 	await _wait_for_the_editor()
 	for title in OS.get_cmdline_user_args():
 		Report.send("begin", title)
-		_watch.has_seen_one = false
+		_watch.has_seen_script_error = false
 		var test: Node = load("res://editor/suites/%s.gd" % title.get_slice(".", 1)).new()
 		add_child(test)
 		test.start("test_" + title.get_slice(".", 2))
-		while not test.is_finished and not _watch.has_seen_one:
+		while not test.is_finished and not _watch.has_seen_script_error:
 			await get_tree().process_frame
 		await test.close_scenes()
 		test.queue_free()

@@ -10,7 +10,7 @@ const PREFIXES: [&str; 5] = [
 const CRASH_MARKS: [&str; 3] = ["[panic", "panicked at", "handle_crash:"];
 
 /// Logged on a busy machine when frames come faster than Jolt's threads are scheduled.
-const BUSY_MACHINE: &str = "WARNING: Jolt Physics job system exceeded the maximum number of jobs";
+pub const BUSY_MACHINE: &str = "Jolt Physics job system exceeded the maximum number of jobs";
 
 /// One logged error or warning, with the lines that say where it came from.
 #[derive(Debug)]
@@ -23,6 +23,11 @@ impl Complaint {
     /// Panics and script errors are always bugs, so no test may expect them.
     pub fn is_excusable(&self) -> bool {
         !self.message.starts_with("SCRIPT ERROR:") && !is_crash(&self.message)
+    }
+
+    fn is_about_a_busy_machine(&self) -> bool {
+        let warning = self.message.strip_prefix("WARNING: ");
+        warning.is_some_and(|text| text.starts_with(BUSY_MACHINE))
     }
 
     fn with_trace(&self) -> String {
@@ -52,7 +57,7 @@ pub fn complaints(lines: &[impl AsRef<str>]) -> Vec<Complaint> {
             in_trace = false;
         }
     }
-    found.retain(|complaint| !complaint.message.starts_with(BUSY_MACHINE));
+    found.retain(|complaint| !complaint.is_about_a_busy_machine());
     found
 }
 
@@ -77,7 +82,7 @@ mod tests {
     #[test]
     fn only_jolt_s_warning_about_a_busy_machine_is_let_off() {
         let found = complaints(&[
-            BUSY_MACHINE,
+            &format!("WARNING: {BUSY_MACHINE}. This should not happen."),
             "   at: CreateJob",
             "WARNING: Jolt Physics failed",
         ]);

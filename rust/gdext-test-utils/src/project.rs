@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
+use crate::log::BUSY_MACHINE;
 use crate::{Outcome, judge_program, run_with_deadline};
 
 const IMPORT_LIMIT: Duration = Duration::from_secs(600);
@@ -69,6 +70,8 @@ impl ScratchProject {
         }
         // The editor otherwise warns that it runs as root, as it does in most containers.
         command.env("GODOT_SILENCE_ROOT_WARNING", "1");
+        // For scripts that listen to the log themselves.
+        command.env("HEFT_TEST_BUSY_MACHINE", BUSY_MACHINE);
         command
     }
 
