@@ -1,5 +1,6 @@
 extends Node3D
-## The demo. It takes the player between stations, and plays the tour when run with `-- --tour`.
+## The demo. It takes the player between stations. Run with `-- swords` it starts at that station,
+## and with `-- --tour swords river` scripted hands play those, or all if none is named.
 
 const Station := preload("res://stations/station.gd")
 const Tour := preload("res://tour/tour.gd")
@@ -17,8 +18,16 @@ func _enter_tree() -> void:
 
 func _ready() -> void:
 	($TravelKeys as CanvasLayer).visible = _player.simulated != null and not _wants_tour()
-	if _wants_tour():
-		add_sibling.call_deferred(Tour.new(self))
+	var titles := _named_titles()
+	var unknown := titles.filter(func(title: String) -> bool: return title not in Tour.ACTS)
+	if not unknown.is_empty():
+		var known := ", ".join(Tour.ACTS.keys())
+		push_error(("%s is none of %s." % [unknown[0], known]).to_lower())
+		get_tree().quit(1)
+	elif _wants_tour():
+		add_sibling.call_deferred(Tour.new(self, titles))
+	elif not titles.is_empty() and $Stations.has_node(titles[0]):
+		travel_to($Stations.get_node(titles[0]).get_index())
 
 
 func _physics_process(_delta: float) -> void:
@@ -38,3 +47,11 @@ func travel_to(index: int) -> void:
 
 func _wants_tour() -> bool:
 	return "--tour" in OS.get_cmdline_user_args()
+
+
+func _named_titles() -> Array[String]:
+	var titles: Array[String] = []
+	for argument in OS.get_cmdline_user_args():
+		if argument != "--tour":
+			titles.append(argument.capitalize())
+	return titles

@@ -1,6 +1,6 @@
 extends Node
-## Plays every station through the simulated controllers, prints what it measures, and quits:
-## with status 1 if anything fell short. `-- --tour swords river` plays only those.
+## Plays stations through the simulated controllers, prints what it measures, and quits: with
+## status 1 if anything fell short.
 
 const Act := preload("res://tour/act.gd")
 const ACTS: Dictionary[String, GDScript] = {
@@ -17,23 +17,28 @@ const TIME_LIMIT := 180.0
 const AUDIO_FLUSH_MSEC := 300
 
 var _demo: Node3D
+var _titles: Array[String] = []
 var _time_left := TIME_LIMIT
 
 
-func _init(demo: Node3D) -> void:
+## With no titles it plays every act.
+func _init(demo: Node3D, titles: Array[String]) -> void:
 	_demo = demo
+	for title in ACTS:
+		if titles.is_empty() or title in titles:
+			_titles.append(title)
 
 
 func _ready() -> void:
 	var player: HeftRig = _demo.get_node(^"Player")
 	player.desktop.stop()
 	var failures := 0
-	for title in _chosen_titles():
+	for title in _titles:
 		print(title)
 		_time_left = TIME_LIMIT
 		var act: Act = ACTS[title].new()
 		act.player = player
-		act.station = _demo.find_child(title) if title == "Kiosk" else _find_station(title)
+		act.station = _demo.get_node(title if title == "Kiosk" else "Stations/" + title)
 		await act.play()
 		failures += act.failures
 	print("Every station did its job." if failures == 0 else "%d fell short." % failures)
@@ -45,19 +50,6 @@ func _process(delta: float) -> void:
 	if _time_left < 0.0:
 		push_error("The tour is stuck at this station.")
 		_finish(false)
-
-
-func _find_station(title: String) -> Node3D:
-	return _demo.get_node(^"Stations").get_node(title)
-
-
-func _chosen_titles() -> Array[String]:
-	var arguments := OS.get_cmdline_user_args()
-	var is_named := func(title: String) -> bool: return title.to_lower() in arguments
-	var named := ACTS.keys().filter(is_named)
-	var titles: Array[String] = []
-	titles.assign(ACTS.keys() if named.is_empty() else named)
-	return titles
 
 
 func _finish(has_passed: bool) -> void:

@@ -24,7 +24,9 @@ use crate::addon::Profile;
 const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
-  demo [GODOT ARGUMENTS]   Run the demo: in a headset, in a window, or with no display as a tour
+  demo [STATION...]        Run the demo, from the first station named: in a headset or a window
+      --tour               Have scripted hands play those stations, or all; implied by no display
+      -- GODOT ARGUMENTS   Pass the rest to Godot
   test [FILTER...]         Run every test, or those whose names contain a filter
       --mode MODE          Run the suites in this mode, such as jolt:60:90; may be repeated
       --seed NUMBER        Seed the suites' random numbers
@@ -32,7 +34,9 @@ Usage: cargo xtask COMMAND
       --arm64              Run only the suites, on arm64 under qemu
   build                    Leave an optimised addon in addons/heft
   godot                    Print the path of a Godot 4 executable
-  bench [ARGUMENTS]        Print the benchmark table
+  bench [NAME...]          Print the benchmark table, or the cases whose names contain one of these
+      --rounds=N           Play each case this many times
+      --minutes=N          The length of the memory case
   package                  Write dist/heft-VERSION.zip with each library that can be built here
       --platform NAME      Require this platform, and leave out those not named; may be repeated
       --prebuilt FOLDER    Take the libraries that this unzipped addon has, and build the rest
@@ -57,7 +61,7 @@ fn main() -> ExitCode {
 fn run(command: &str, arguments: Vec<OsString>) -> Result<bool> {
     match (command, &arguments[..]) {
         ("test", _) => return test::run(arguments),
-        ("demo", _) => return demo::run(&arguments),
+        ("demo", _) => return demo::run(arguments),
         ("bench", _) => bench::run(&arguments)?,
         ("package", _) => package::run(arguments)?,
         ("check-android", []) => cross::check_android()?,

@@ -14,6 +14,7 @@ use zip::ZipArchive;
 
 use super::{Plan, tour};
 use crate::addon::{self, Profile};
+use crate::demo::Visit;
 use crate::platform::Platform;
 use crate::{debian, godot, package, paths, shell};
 
@@ -153,5 +154,5 @@ fn exported_tour(_: &Plan, name: &str, zip: &Path) -> Result<Vec<Outcome>> {
         .current_dir(build.path())
         .env("XDG_DATA_HOME", build.path())
         .env("GODOT_SILENCE_ROOT_WARNING", "1");
-    Ok(vec![tour::play(name, command)?])
+    Ok(vec![tour::play(name, command, &Visit::whole_tour())?])
 }
