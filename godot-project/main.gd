@@ -2,6 +2,7 @@ extends Node3D
 ## The demo. It takes the player between stations. Run with `-- swords` it starts at that station,
 ## and with `-- --tour swords river` scripted hands play those, or all if none is named.
 
+const MeshMerger := preload("res://world/mesh_merger.gd")
 const Station := preload("res://stations/station.gd")
 const Tour := preload("res://tour/tour.gd")
 
@@ -17,6 +18,7 @@ func _enter_tree() -> void:
 
 
 func _ready() -> void:
+	MeshMerger.new().merge_under(self)
 	($TravelKeys as CanvasLayer).visible = _player.simulated != null and not _wants_tour()
 	var titles := _named_titles()
 	var unknown := titles.filter(func(title: String) -> bool: return title not in Tour.ACTS)

@@ -7,7 +7,7 @@ const PART_NAMES: Array[String] = ["Edge", "Flat", "Point"]
 
 func _ready() -> void:
 	super()
-	($Sign/EnergyBar as EnergyBar).endurance = player.get_node(^"Endurance")
+	($Sign/EnergyBar as EnergyBar).endurance = player.endurance
 	for weapon: SpringSword in $Weapons.get_children():
 		weapon.struck.connect(_on_struck.bind(weapon))
 		weapon.clashed.connect(_on_clashed)
