@@ -2,8 +2,6 @@ extends "res://support/suite.gd"
 ## Runs each GDScript block of the manual as a game would. xtask copies the pages here.
 ## An error or a warning from any of them fails the test.
 
-const Api := preload("res://fixtures/api.gd")
-
 const PAGES := "res://manual/pages"
 
 

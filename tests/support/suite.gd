@@ -1,6 +1,6 @@
 extends "res://support/builders.gd"
 ## The base of every suite: a world with an XR rig, and ways to pass time in it.
-## docs/development.md describes it.
+## docs/writing-tests.md describes it.
 
 ## Once a physics tick, where a game would move its player.
 signal ticked(delta: float)
@@ -61,10 +61,6 @@ func stop() -> void:
 
 func is_jolt() -> bool:
 	return ProjectSettings.get_setting("physics/3d/physics_engine") == "Jolt Physics"
-
-
-func is_threaded() -> bool:
-	return ProjectSettings.get_setting("physics/3d/run_on_separate_thread")
 
 
 func has_equal_rates() -> bool:

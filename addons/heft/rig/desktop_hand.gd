@@ -4,8 +4,9 @@ extends RefCounted
 const Controller := preload("simulated_controller.gd")
 
 const REST := Vector3(0.23, -0.24, -0.5)
-const NEAREST := Vector3(0.7, 0.5, -0.15)
-const FARTHEST := Vector3(-0.7, -0.8, -1.0)
+## Opposite corners of the box that the hand stays in.
+const LEAST_OFFSET := Vector3(-0.7, -0.8, -1.0)
+const GREATEST_OFFSET := Vector3(0.7, 0.5, -0.15)
 const THRUST := Vector3(0.0, 0.1, -0.45)
 ## Seconds. A mouse moves in steps, which would read as jolts without this.
 const SMOOTHING_TIME := 0.05
@@ -26,7 +27,7 @@ func _init(moved: Controller, side: float) -> void:
 
 
 func move(by: Vector3) -> void:
-	_offset = (_offset + by).clamp(FARTHEST, NEAREST)
+	_offset = (_offset + by).clamp(LEAST_OFFSET, GREATEST_OFFSET)
 
 
 func turn(by: Vector3) -> void:

@@ -20,7 +20,8 @@ func _listen_to(hand: HeftHand) -> void:
 		_controller.button_pressed.disconnect(_on_button_pressed)
 		_controller.button_released.disconnect(_on_button_released)
 	_hand = hand
-	_controller = hand.get_parent() as XRController3D
+	# The hand is null if another handler has freed it.
+	_controller = null if hand == null else hand.get_parent() as XRController3D
 	if _controller != null:
 		_controller.button_pressed.connect(_on_button_pressed)
 		_controller.button_released.connect(_on_button_released)

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use crate::cache::Cache;
 use crate::{debian, shell};
 
-/// The addon loads in 4.4, but the tests use `Logger` and variadic functions.
+/// The addon's `compatibility_minimum`.
 const OLDEST_MINOR_VERSION: u32 = 5;
 
 /// The package of the export template, and its file beside Debian's Godot.

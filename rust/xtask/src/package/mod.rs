@@ -131,6 +131,12 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_plugin_has_the_workspace_s_version() {
+        let plugin = include_str!("../../../../addons/heft/plugin.cfg");
+        assert!(plugin.contains(concat!("version=\"", env!("CARGO_PKG_VERSION"), "\"")));
+    }
+
+    #[test]
     fn only_missing_libraries_are_dropped() {
         let extension = "[libraries]\na = \"a.so\"\nb = \"b.so\"\n\n[icons]\nC = \"c.svg\"\n";
         assert_eq!(
