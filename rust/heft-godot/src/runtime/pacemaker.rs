@@ -35,29 +35,33 @@ pub(super) fn ensure() {
 #[derive(GodotClass)]
 #[class(init, internal, base = Node)]
 struct HeftPacemaker {
+    /// Kept because finding it, or this node's own handle, takes a cast in every callback.
+    tree: Option<Gd<SceneTree>>,
     base: Base<Node>,
 }
 
 #[godot_api]
 impl INode for HeftPacemaker {
-    #[func(gd_self)]
-    fn ready(mut this: Gd<Self>) {
+    fn ready(&mut self) {
+        let mut this = self.to_gd().upcast::<Node>();
         this.set_process_mode(ProcessMode::ALWAYS);
         this.set_physics_process_priority(i32::MAX);
         this.set_process_priority(i32::MAX);
-        let mut tree = this.get_tree();
+        let tree = self.tree.insert(this.get_tree());
         tree.connect("process_frame", &this.callable("on_process_frame"));
         tree.connect("node_added", &this.callable("on_node_added"));
     }
 
-    #[func(gd_self)]
-    fn physics_process(this: Gd<Self>, delta: f64) {
-        steps::tick(&this.get_tree(), delta as f32);
+    fn physics_process(&mut self, delta: f64) {
+        if let Some(tree) = &self.tree {
+            steps::tick(tree, delta as f32);
+        }
     }
 
-    #[func(gd_self)]
-    fn process(this: Gd<Self>, _delta: f64) {
-        act(|runtime| runtime.draw(&this.get_tree()));
+    fn process(&mut self, _delta: f64) {
+        if let Some(tree) = &self.tree {
+            act(|runtime| runtime.draw(tree));
+        }
     }
 }
 
