@@ -15,5 +15,5 @@ pub(crate) use manifold::Manifold;
 pub use mesh::Mesh;
 pub use path::Path;
 pub use room::find_room;
-pub use sweep::{Hit, SKIN, first_touch, nearest, sweep};
+pub use sweep::{Hit, SKIN, first_touch, free_share, nearest, sweep};
 pub(crate) use sweep::{each_close_pair, sweep_pair};

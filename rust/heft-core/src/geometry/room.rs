@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::collider::Collider;
 use super::path::Path;
-use super::sweep::{SKIN, nearest, sweep};
+use super::sweep::{SKIN, free_share, nearest};
 use crate::math::Pose;
 
 const STEPS_TO_PLAYER: usize = 8;
@@ -23,11 +23,7 @@ pub fn find_room<'a>(
         return Some(*wanted);
     };
     let middle = wanted.transform_point(bounds.center());
-    let free_share = |mover: &Collider, path: Path| {
-        (obstacles.clone())
-            .filter_map(|(other, pose)| sweep(mover, &path, other, &Path::still(pose)))
-            .fold(1.0, |share: f32, hit| share.min(hit.fraction))
-    };
+    let free_share = |mover: &Collider, path: Path| free_share(mover, &path, obstacles.clone());
     let mut eye = Collider::default();
     eye.add_hull([Vec3::ZERO], 0.0);
     // Sight also rules out the hollow inside of a mesh, where nothing overlaps.

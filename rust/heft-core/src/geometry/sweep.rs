@@ -60,6 +60,17 @@ pub fn sweep(a: &Collider, path_a: &Path, b: &Collider, path_b: &Path) -> Option
     sweep_pair(a, path_a, b, path_b).map(Meeting::hit)
 }
 
+/// The share of its path that `mover` can go among still obstacles.
+pub fn free_share<'a>(
+    mover: &Collider,
+    path: &Path,
+    obstacles: impl Iterator<Item = (&'a Collider, Pose)>,
+) -> f32 {
+    obstacles
+        .filter_map(|(other, pose)| sweep(mover, path, other, &Path::still(pose)))
+        .fold(1.0, |share, hit| share.min(hit.fraction))
+}
+
 /// When the two first touch, which is at once if they start so.
 pub fn first_touch(a: &Collider, path_a: &Path, b: &Collider, path_b: &Path) -> Option<Hit> {
     earliest((a, path_a), (b, path_b), TOUCH, |_, _| {

@@ -136,6 +136,14 @@ impl Follower {
         }
     }
 
+    /// Takes its next move as a teleport, if it follows `node` or is carried by `rig`.
+    pub fn announce_teleport(&mut self, node: InstanceId, rig: Option<&Gd<Node3D>>) {
+        if self.node.instance_id_unchecked() == node || (rig.is_some() && self.rig.as_ref() == rig)
+        {
+            self.model.announce_teleport();
+        }
+    }
+
     pub fn is_bot(&self) -> bool {
         self.rig
             .as_ref()

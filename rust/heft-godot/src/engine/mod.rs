@@ -1,14 +1,11 @@
 //! The border with Godot: reading its bodies, shapes and trackers, and writing to them.
 
 mod boundaries;
-mod casts;
 mod colliders;
 pub mod convert;
 mod follower;
-mod lookout;
 mod lookup;
 mod movers;
-mod neighbours;
 mod obstacles;
 mod physics;
 mod puppet;

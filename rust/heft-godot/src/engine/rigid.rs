@@ -69,6 +69,15 @@ impl Rigid {
         })
     }
 
+    /// Moves a dynamic body at once, so that a read in the same tick finds it there.
+    pub fn teleport(rid: Rid, placement: &Placement, velocity: Velocity) {
+        if let Some(mut state) = PhysicsServer3D::singleton().body_get_direct_state(rid) {
+            state.set_transform(placement.transform());
+            state.set_linear_velocity(vector3(velocity.linear));
+            state.set_angular_velocity(vector3(velocity.angular));
+        }
+    }
+
     /// The velocity that the engine will move it at, if nothing touches it.
     pub fn coasting(&self, dt: f32) -> Velocity {
         let [linear, angular] = self.kept_shares(dt);

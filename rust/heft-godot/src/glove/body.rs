@@ -44,15 +44,6 @@ pub fn set_velocity(node: &mut Gd<RigidBody3D>, velocity: Velocity) {
     }
 }
 
-/// Teleports a dynamic body in a tick, so that a read in the same tick finds it there.
-pub fn move_rigid(rid: Rid, placement: &Placement, velocity: Velocity) {
-    if let Some(mut state) = PhysicsServer3D::singleton().body_get_direct_state(rid) {
-        state.set_transform(placement.transform());
-        state.set_linear_velocity(vector3(velocity.linear));
-        state.set_angular_velocity(vector3(velocity.angular));
-    }
-}
-
 /// Fills `item` from a body.
 pub fn describe(node: &Gd<RigidBody3D>, rigid: &Rigid, physics: &mut Physics, item: &mut Item) {
     item.collider.clear();

@@ -5,9 +5,10 @@ use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use heft_core::math::{Pose, Velocity};
 
-use super::body::{move_rigid, restore_mode, set_velocity};
+use super::body::{restore_mode, set_velocity};
 use crate::departures::has_left;
 use crate::engine::Puppet;
+use crate::engine::Rigid;
 use crate::engine::convert::Placement;
 use crate::standstill;
 
@@ -107,7 +108,7 @@ impl Claim {
             self.place(server, pose);
             self.weld(pose);
         } else {
-            move_rigid(self.rid, &self.placement.at(pose), velocity);
+            Rigid::teleport(self.rid, &self.placement.at(pose), velocity);
         }
     }
 

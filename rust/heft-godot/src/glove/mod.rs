@@ -152,13 +152,7 @@ impl Fields {
             .iter_mut()
             .filter(|glove| !has_left(glove.carrier.id))
             .filter_map(|glove| glove.follower.as_mut());
-        for follower in followers {
-            if follower.node.instance_id_unchecked() == node
-                || (rig.is_some() && follower.rig.as_ref() == rig)
-            {
-                follower.model.announce_teleport();
-            }
-        }
+        followers.for_each(|follower| follower.announce_teleport(node, rig));
     }
 
     pub fn rig_of(&self, node: InstanceId) -> Option<Gd<Node3D>> {

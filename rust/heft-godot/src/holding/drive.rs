@@ -1,18 +1,17 @@
-//! A held body's tick: carry it over any jump, submit its drive, and see what became of it.
+//! A held body's tick: submit its drive, and see what became of it.
 
 use godot::prelude::*;
-use heft_core::dynamics::{Drive, Material, Scene};
-use heft_core::geometry::{Collider, Path, sweep};
-use heft_core::hand::Jump;
+use heft_core::dynamics::{Drive, Material};
 use heft_core::holding::{PerHand, Strain, Wrist};
-use heft_core::math::{Pose, Velocity, turn_between};
+use heft_core::math::{Pose, turn_between};
 
 use super::grabbable::Kind;
 use super::hand::Hand;
 use super::hold::{Hold, motions};
 use super::impacts;
-use crate::engine::convert::{Placement, vector3};
-use crate::engine::{Physics, Rigid, Search};
+use super::jumps::carry;
+use crate::engine::Rigid;
+use crate::engine::convert::Placement;
 use crate::runtime::Runtime;
 
 /// Steel on steel, for a sword with no physics material. Godot's default of 1 would make blades stick.
@@ -35,26 +34,6 @@ enum Outcome {
 }
 
 impl Runtime {
-    /// Call in every tick, so that a jump during a pause is acted on afterwards.
-    pub fn note_hand_jumps(&mut self) {
-        for index in 0..self.holding.holds.len() {
-            let hands = self.holding.holds[index].hands(&self.holding.hands);
-            if let Some(hand) = hands.and_then(|hands| teleported_alone(&hands)) {
-                self.drop_held(hand);
-            }
-        }
-        let stopped = (!self.is_stepping()).then_some(Jump::Tracking);
-        for hold in &mut self.holding.holds {
-            let jumps = hold
-                .hands(&self.holding.hands)
-                .map(|hands| motions(&hands).map(|motion| motion.jump));
-            hold.jump = jumps
-                .into_iter()
-                .flatten()
-                .fold(hold.jump.max(stopped), Option::max);
-        }
-    }
-
     pub fn drive_held(&mut self, dt: f32) {
         let mut taken = Vec::new();
         for index in 0..self.holding.holds.len() {
@@ -237,12 +216,6 @@ impl Runtime {
     }
 }
 
-/// A body cannot go with one of its two holders and stay with the other.
-fn teleported_alone(hands: &PerHand<&Hand>) -> Option<InstanceId> {
-    let [first, second] = motions(hands).map(|motion| motion.jump == Some(Jump::Teleport));
-    (first != second).then(|| hands[usize::from(second)].id)
-}
-
 /// The hand that has been past `break_distance` for too long, if any.
 fn slipping_hand(hold: &mut Hold, hands: &PerHand<&Hand>, dt: f32) -> Option<InstanceId> {
     if hold.body.is_mechanism() {
@@ -268,61 +241,4 @@ fn slipping_hand(hold: &mut Hold, hands: &PerHand<&Hand>, dt: f32) -> Option<Ins
         // Pulled apart evenly, the second hand is the one to slip.
         hands[usize::from(gaps[1] > 0.9 * gaps[0])].id
     })
-}
-
-/// Moves the body by `delta` at once, as far as there is room, with no speed added.
-fn carry(
-    hold: &mut Hold,
-    hands: &PerHand<&Hand>,
-    mut rigid: Rigid,
-    delta: Pose,
-    jump: Jump,
-    physics: &mut Physics,
-) -> Option<Rigid> {
-    let (node, start) = (&hold.body.node, rigid.placement.pose);
-    let wanted = Pose::from_parts(
-        delta.transform_point(start.translation),
-        (delta.rotation * start.rotation).normalize(),
-    );
-    let collider = &mut Collider::default();
-    physics.read_collider(&node.clone().upcast(), rigid.placement.stretch, collider);
-    let exclude = [rigid.rid];
-    let search = Search::bodies(hold.space, node.get_collision_mask(), &exclude);
-    let pose = match jump {
-        Jump::Teleport => {
-            let player = hands[0].follower.player_at(wanted.translation.y);
-            physics
-                .find_room(search, hold.id, collider, &wanted, player)
-                .unwrap_or(start)
-        }
-        Jump::Tracking => {
-            let (path, scene) = (
-                Path::between(start, wanted, rigid.center),
-                &mut Scene::default(),
-            );
-            let radius = collider.reach(rigid.center) + path.step.linear.length();
-            physics.gather(
-                search,
-                hold.id,
-                start.transform_point(rigid.center),
-                radius,
-                1.0,
-                scene,
-            );
-            let hits = scene.bodies().iter().filter_map(|other| {
-                sweep(collider, &path, &other.collider, &Path::still(other.pose))
-            });
-            path.at(hits.fold(1.0, |share: f32, hit| share.min(hit.fraction)))
-        }
-    };
-    let turn = |velocity: Velocity| velocity.rotated(delta.rotation);
-    (hold.last.velocity, hold.last.rig_velocity) =
-        (turn(hold.last.velocity), turn(hold.last.rig_velocity));
-    let velocity = turn(rigid.velocity);
-    rigid
-        .state
-        .set_transform(rigid.placement.at(pose).transform());
-    rigid.state.set_linear_velocity(vector3(velocity.linear));
-    rigid.state.set_angular_velocity(vector3(velocity.angular));
-    Rigid::read(rigid.rid)
 }

@@ -10,6 +10,7 @@ mod hand;
 mod hold;
 mod hover;
 mod impacts;
+mod jumps;
 mod overlay;
 mod passengers;
 
@@ -49,14 +50,10 @@ impl Holding {
     }
 
     /// Takes the next move of every hand in `rig` as a teleport.
-    pub fn announce_teleport(&mut self, hand: InstanceId, rig: Option<&Gd<Node3D>>) {
-        let affected = |other: &&mut Hand| {
-            other.id == hand || (rig.is_some() && other.follower.rig.as_ref() == rig)
-        };
-        self.hands
-            .iter_mut()
-            .filter(affected)
-            .for_each(|hand| hand.follower.model.announce_teleport());
+    pub fn announce_teleport(&mut self, node: InstanceId, rig: Option<&Gd<Node3D>>) {
+        for hand in &mut self.hands {
+            hand.follower.announce_teleport(node, rig);
+        }
     }
 
     pub fn observe(&mut self, clock: &Clock) {

@@ -56,9 +56,7 @@ impl Paddling {
 
     pub fn announce_teleport(&mut self, node: InstanceId, rig: Option<&Gd<Node3D>>) {
         for blade in present_blades(&mut self.blades) {
-            if blade.id == node || (rig.is_some() && blade.follower.rig.as_ref() == rig) {
-                blade.follower.model.announce_teleport();
-            }
+            blade.follower.announce_teleport(node, rig);
         }
     }
 

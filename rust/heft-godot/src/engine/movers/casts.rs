@@ -4,6 +4,8 @@
 use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
+use crate::engine;
+
 #[derive(Default)]
 pub(super) struct Casts {
     suspended: Vec<InstanceId>,
@@ -12,7 +14,7 @@ pub(super) struct Casts {
 impl Casts {
     /// Turns a body's continuous collision off for one step. Returns whether it was on.
     pub fn suspend(&mut self, node: Option<InstanceId>) -> bool {
-        let body = node.and_then(super::node::<RigidBody3D>);
+        let body = node.and_then(engine::node::<RigidBody3D>);
         let Some(body) = body.filter(|body| body.is_using_continuous_collision_detection()) else {
             return false;
         };
@@ -26,7 +28,7 @@ impl Casts {
         for body in self
             .suspended
             .drain(..)
-            .filter_map(super::node::<RigidBody3D>)
+            .filter_map(engine::node::<RigidBody3D>)
         {
             let enabled = body.is_using_continuous_collision_detection();
             PhysicsServer3D::singleton()

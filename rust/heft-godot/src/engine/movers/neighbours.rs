@@ -7,9 +7,10 @@ use godot::prelude::*;
 use heft_core::dynamics::Body;
 
 use super::lookout::View;
-use super::obstacles::{describe_platform, fixed_mode};
-use super::physics::{Found, Physics};
-use super::rigid::describe_layers;
+use crate::engine;
+use crate::engine::obstacles::{describe_platform, fixed_mode};
+use crate::engine::physics::{Found, Physics};
+use crate::engine::rigid::describe_layers;
 
 /// A body with more shapes is left to the query, which picks out the near ones.
 const MOST_SHAPES: usize = 4;
@@ -46,7 +47,7 @@ impl Neighbours {
     /// Takes over a fixed body that a query found, from the next tick on, if it is fit for that.
     pub fn adopt(&mut self, Found { rid, node, .. }: Found) {
         // Only a body's own node tells when it is freed, and which of its shapes are disabled.
-        if let Some(node) = node.and_then(super::node::<PhysicsBody3D>)
+        if let Some(node) = node.and_then(engine::node::<PhysicsBody3D>)
             && node.get_rid() == rid
             && self.found.iter().all(|other| other.rid != rid)
             && has_simple_shapes(rid)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 use godot::prelude::*;
 
-use super::physics::{Found, Physics, Search};
+use crate::engine::physics::{Found, Physics, Search};
 
 /// A shared query is at most this many times as wide as the widest that it stands for.
 const WIDEST_SHARE: f32 = 1.7;
