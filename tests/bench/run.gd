@@ -6,25 +6,15 @@ extends SceneTree
 ## time is its fastest over the rounds, so other work on the machine drops out and slow frames stay.
 
 const Cases := preload("res://bench/cases.gd")
+const ErrorWatch := preload("res://support/error_watch.gd")
 const Headset := preload("res://support/headset.gd")
 const Memory := preload("res://bench/memory.gd")
 const Scene := preload("res://bench/scene.gd")
 const Timing := preload("res://bench/timing.gd")
 
 
-## An error would leave a scene doing less than it should, and so looking fast.
-class ErrorWatch:
-	extends Logger
-
-	var has_seen_one := false
-
-	func _log_error(_function, _file, _line, code, rationale, _notify, _type, _backtraces):
-		# Jolt says this when frames come faster than its threads are scheduled.
-		if "exceeded the maximum number of jobs" not in code + rationale:
-			has_seen_one = true
-
-
 var _headset := Headset.new()
+## An error would leave a scene doing less than it should, and so looking fast.
 var _watch := ErrorWatch.new()
 var _options := {rounds = 7, minutes = 60}
 var _filters: Array[String] = []
@@ -57,7 +47,7 @@ func _initialize() -> void:
 
 
 func _process(_delta: float) -> bool:
-	if _watch.has_seen_one:
+	if not _watch.messages.is_empty():
 		_finish()
 	return false
 
@@ -65,7 +55,7 @@ func _process(_delta: float) -> bool:
 func _finish() -> void:
 	_headset.unplug()
 	OS.remove_logger(_watch)
-	quit(int(_watch.has_seen_one))
+	quit(int(not _watch.messages.is_empty()))
 
 
 func _read_arguments() -> void:

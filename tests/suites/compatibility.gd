@@ -1,5 +1,6 @@
 extends "res://support/suite.gd"
-## Games save Heft's names and rely on its defaults. docs/editor.md says how to extend the fixtures.
+## Games save Heft's names and rely on its defaults.
+## docs/development.md says how to extend the fixtures.
 
 const Api := preload("res://fixtures/api.gd")
 

@@ -53,10 +53,6 @@ func has(role: String) -> bool:
 	return is_instance_valid(parts[role]) and parts[role].is_inside_tree()
 
 
-func is_whole() -> bool:
-	return parts.keys().all(has)
-
-
 func put(role: String, pose: Transform3D) -> void:
 	if not has(role) or not root.is_inside_tree():
 		return

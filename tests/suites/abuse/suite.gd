@@ -1,26 +1,15 @@
 extends "res://suites/holding/suite.gd"
 ## The base of the abuse suites: stations that play by themselves, and reflection on Heft's classes.
 
+const ErrorWatch := preload("res://support/error_watch.gd")
 const Station := preload("res://suites/abuse/station.gd")
 const Stations := preload("res://suites/abuse/stations.gd")
 const SPACING := 5.0
 
-
-class Listener:
-	extends Logger
-
-	var messages: Array[String] = []
-
-	func _log_error(_function, _file, _line, code, rationale, _notify, _type, _backtraces):
-		# Jolt says this on a busy machine, whatever the scene does.
-		if "exceeded the maximum number of jobs" not in code + rationale:
-			messages.append(code if rationale.is_empty() else rationale)
-
-
 ## By family.
 var stations := {}
 
-var _listener := Listener.new()
+var _listener := ErrorWatch.new()
 var _methods := {}
 
 
