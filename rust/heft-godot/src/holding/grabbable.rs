@@ -99,7 +99,8 @@ impl Grabbable {
             let (enabled, side) = (point.bind().enabled.get(), point.bind().hand.get());
             enabled
                 && Some(point.instance_id()) != taken
-                && (side == 0 || is_left.is_none_or(|left| left == (side == 1)))
+                && (side == HeftGrabPoint::HAND_EITHER
+                    || is_left.is_none_or(|left| left == (side == HeftGrabPoint::HAND_LEFT)))
         };
         (self.node.get_children().iter_shared())
             .filter_map(|child| child.try_cast::<HeftGrabPoint>().ok().filter(suits))

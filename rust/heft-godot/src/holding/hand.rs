@@ -66,8 +66,8 @@ impl Hand {
 
     pub(super) fn is_left(&self) -> Option<bool> {
         match self.node.bind().side.get() {
-            0 => self.follower.is_left(),
-            side => Some(side == 1),
+            HeftHand::SIDE_AUTOMATIC => self.follower.is_left(),
+            side => Some(side == HeftHand::SIDE_LEFT),
         }
     }
 

@@ -78,6 +78,16 @@ impl INode3D for SwordBot {
 
 #[godot_api]
 impl SwordBot {
+    /// Holds a guard.
+    #[constant]
+    pub(crate) const STYLE_DUMMY: i32 = 0;
+    /// Blocks the nearest held blade.
+    #[constant]
+    pub(crate) const STYLE_DEFENSIVE: i32 = 1;
+    /// Swings at random.
+    #[constant]
+    pub(crate) const STYLE_AGGRESSIVE: i32 = 2;
+
     /// Emitted when it begins an attack.
     #[signal]
     pub(crate) fn swing_started();
@@ -129,8 +139,8 @@ impl SwordBot {
     pub(crate) fn settings(&self) -> BotSettings {
         BotSettings {
             style: match self.style.get() {
-                0 => Style::Dummy,
-                1 => Style::Defensive,
+                Self::STYLE_DUMMY => Style::Dummy,
+                Self::STYLE_DEFENSIVE => Style::Defensive,
                 _ => Style::Aggressive,
             },
             seed: self.random_seed.get().cast_unsigned(),

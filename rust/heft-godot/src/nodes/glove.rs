@@ -128,9 +128,9 @@ impl WhaliumGlove {
     #[signal]
     pub(crate) fn picked_up(body: Gd<RigidBody3D>);
 
-    /// Emitted when [param body] leaves the cargo.
+    /// Emitted when [param body] leaves the cargo. It is null if it has been freed.
     #[signal]
-    pub(crate) fn dropped(body: Gd<RigidBody3D>);
+    pub(crate) fn dropped(body: Option<Gd<RigidBody3D>>);
 
     /// Emitted when a push or a pull ends.
     #[signal]

@@ -39,6 +39,16 @@ impl IMarker3D for HeftGrabPoint {
 
 #[godot_api]
 impl HeftGrabPoint {
+    /// Either hand may use it.
+    #[constant]
+    pub(crate) const HAND_EITHER: i32 = 0;
+    /// Only a left hand may use it.
+    #[constant]
+    pub(crate) const HAND_LEFT: i32 = 1;
+    /// Only a right hand may use it.
+    #[constant]
+    pub(crate) const HAND_RIGHT: i32 = 2;
+
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.
     #[func]

@@ -17,11 +17,11 @@ pub struct VelocityGrabbable {
     #[export]
     pub(crate) enabled: Setting<bool>,
 
-    /// A hand lets go when the body is kept this far from it, as by a wall.
+    /// A hand lets go when the body is kept this far from it for 0.2 s, as by a wall.
     #[export_group(name = "Grabbing")]
     #[export(range = (0.05, 2.0, 0.01, or_greater, or_less, suffix = "m"))]
     pub(crate) break_distance: Setting<f32>,
-    /// Shows an outline at the hand while the body is blocked.
+    /// Shows an outline at the hand while [method HeftHand.is_blocked] is `true`.
     #[export]
     pub(crate) show_ghost: Setting<bool>,
     /// Lets hands take it only by its [HeftGrabPoint] children, not wherever they touch it.
@@ -67,9 +67,9 @@ impl VelocityGrabbable {
     #[signal]
     pub(crate) fn grabbed(hand: Gd<HeftHand>);
 
-    /// Emitted when [param hand] lets go, for any reason.
+    /// Emitted when [param hand] lets go, for any reason. It is null if it has been freed.
     #[signal]
-    pub(crate) fn released(hand: Gd<HeftHand>);
+    pub(crate) fn released(hand: Option<Gd<HeftHand>>);
 
     /// Emitted when it hits something, while held or in the flight after a release. [param point]
     /// is global, and [param speed] is the closing speed in m/s. [param body] is null for a

@@ -102,6 +102,16 @@ impl INode3D for HeftHand {
 
 #[godot_api]
 impl HeftHand {
+    /// The controller says which hand it is.
+    #[constant]
+    pub(crate) const SIDE_AUTOMATIC: i32 = 0;
+    /// A left hand.
+    #[constant]
+    pub(crate) const SIDE_LEFT: i32 = 1;
+    /// A right hand.
+    #[constant]
+    pub(crate) const SIDE_RIGHT: i32 = 2;
+
     /// Emitted when it takes hold of [param body].
     #[signal]
     pub(crate) fn grabbed(body: Gd<RigidBody3D>);
@@ -156,7 +166,8 @@ impl HeftHand {
         engine::node(state(&this, |hand, _| hand.hovered)??)
     }
 
-    /// Returns whether something is keeping the held body from the hand.
+    /// Returns whether an obstacle keeps the held body over 3 cm from the hand, or anything keeps it
+    /// half of its `break_distance` away.
     #[func(gd_self)]
     fn is_blocked(this: Gd<Self>) -> bool {
         let blocked = state(&this, |hand, runtime| {

@@ -56,11 +56,11 @@ pub struct WhaliumPearl {
     #[export(range = (1.0, 256.0, 1.0, or_greater))]
     pub(crate) max_cargo_count: Setting<i32>,
 
-    /// A hand lets go when the body is kept this far from it, as by a wall.
+    /// A hand lets go when the body is kept this far from it for 0.2 s, as by a wall.
     #[export_group(name = "Grabbing")]
     #[export(range = (0.05, 2.0, 0.01, or_greater, or_less, suffix = "m"))]
     pub(crate) break_distance: Setting<f32>,
-    /// Shows an outline at the hand while the body is blocked.
+    /// Shows an outline at the hand while [method HeftHand.is_blocked] is `true`.
     #[export]
     pub(crate) show_ghost: Setting<bool>,
     /// Lets hands take it only by its [HeftGrabPoint] children, not wherever they touch it.
@@ -116,17 +116,17 @@ impl WhaliumPearl {
     #[signal]
     pub(crate) fn grabbed(hand: Gd<HeftHand>);
 
-    /// Emitted when [param hand] lets go, for any reason.
+    /// Emitted when [param hand] lets go, for any reason. It is null if it has been freed.
     #[signal]
-    pub(crate) fn released(hand: Gd<HeftHand>);
+    pub(crate) fn released(hand: Option<Gd<HeftHand>>);
 
     /// Emitted when [param body] joins the cargo.
     #[signal]
     pub(crate) fn picked_up(body: Gd<RigidBody3D>);
 
-    /// Emitted when [param body] leaves the cargo.
+    /// Emitted when [param body] leaves the cargo. It is null if it has been freed.
     #[signal]
-    pub(crate) fn dropped(body: Gd<RigidBody3D>);
+    pub(crate) fn dropped(body: Option<Gd<RigidBody3D>>);
 
     /// Emitted when a push or a pull ends.
     #[signal]

@@ -34,11 +34,11 @@ pub struct SpringSword {
     #[export]
     pub(crate) sweep_enabled: Setting<bool>,
 
-    /// A hand lets go when the body is kept this far from it, as by a wall.
+    /// A hand lets go when the body is kept this far from it for 0.2 s, as by a wall.
     #[export_group(name = "Grabbing")]
     #[export(range = (0.05, 2.0, 0.01, or_greater, or_less, suffix = "m"))]
     pub(crate) break_distance: Setting<f32>,
-    /// Shows an outline at the hand while the body is blocked.
+    /// Shows an outline at the hand while [method HeftHand.is_blocked] is `true`.
     #[export]
     pub(crate) show_ghost: Setting<bool>,
     /// Lets hands take it only by its [HeftGrabPoint] children, not wherever they touch it.
@@ -98,9 +98,9 @@ impl SpringSword {
     #[signal]
     pub(crate) fn grabbed(hand: Gd<HeftHand>);
 
-    /// Emitted when [param hand] lets go, for any reason.
+    /// Emitted when [param hand] lets go, for any reason. It is null if it has been freed.
     #[signal]
-    pub(crate) fn released(hand: Gd<HeftHand>);
+    pub(crate) fn released(hand: Option<Gd<HeftHand>>);
 
     /// Emitted once for each contact with something that is not a sword. [param point] is global,
     /// and [param speed] is the closing speed in m/s. [param body] is null for a collider that has
@@ -109,9 +109,9 @@ impl SpringSword {
     pub(crate) fn struck(body: Option<Gd<Node>>, point: Vector3, speed: f32);
 
     /// Emitted once for each contact with another sword. [param point] is global, and [param speed]
-    /// is the closing speed in m/s.
+    /// is the closing speed in m/s. [param sword] is null if an earlier handler has freed it.
     #[signal]
-    pub(crate) fn clashed(sword: Gd<SpringSword>, point: Vector3, speed: f32);
+    pub(crate) fn clashed(sword: Option<Gd<SpringSword>>, point: Vector3, speed: f32);
 
     /// Returns whether any hand is holding it.
     #[func(gd_self)]

@@ -14,10 +14,10 @@ pub struct HeftWater {
     /// While off, blades and boards ignore it.
     #[export]
     pub(crate) enabled: Setting<bool>,
-    /// Its extent along X and Z, centred on its origin. Zero is endless.
+    /// Its extent along X and Z, centred on its origin. A side of zero is endless.
     #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
     pub(crate) size: Setting<Vector2>,
-    /// The velocity of the water.
+    /// The global velocity of the water.
     #[export(range = (-5.0, 5.0, 0.01, or_greater, or_less, suffix = "m/s"))]
     pub(crate) current: Setting<Vector3>,
     /// Denser water floats a board higher.
