@@ -197,6 +197,16 @@ func test_a_door_and_a_crate_that_lies_against_it_both_stay_asleep():
 		crate.free()
 
 
+func test_a_gentle_force_moves_what_sleeps_beside_it():
+	add_door()
+	var floating := {gravity_scale = 0.0, linear_damp_mode = RigidBody3D.DAMP_MODE_REPLACE}
+	var crate = add_body(&"RigidBody3D", Shapes.cube(0.3), at(0.2, 1, -0.18), floating)
+	await seconds(2.0)
+	ticked.connect(func(_delta): crate.apply_central_force(Vector3(0.5, 0, 0)))
+	await seconds(1.0)
+	check_near("m/s", crate.linear_velocity.x, 0.5, 0.03)
+
+
 ## `size` is in the player's metres. The part begins at its origin and runs along +X.
 func _add_scaled(type: StringName, world_scale: float, size: Vector3, properties := {}):
 	origin.world_scale = world_scale

@@ -55,6 +55,8 @@ pub(super) struct Part {
     given: Option<Velocity>,
     published: f32,
     pub seconds_still: f32,
+    /// Awake, since it last put its neighbours to sleep.
+    seconds_since_settling: f32,
 }
 
 impl Part {
@@ -90,6 +92,7 @@ impl Part {
             given: None,
             published,
             seconds_still: 0.0,
+            seconds_since_settling: 0.0,
         })
     }
 
@@ -209,8 +212,13 @@ impl Part {
         } else {
             0.0
         };
+        self.seconds_since_settling += dt;
         if self.seconds_still >= SECONDS_TO_SLEEP && self.body.is_able_to_sleep() {
-            sleep::settle_neighbours(body, scene, movers);
+            // One that a gentle force has woken needs time to gather speed.
+            if self.seconds_since_settling >= SECONDS_TO_SLEEP {
+                self.seconds_since_settling = 0.0;
+                sleep::settle_neighbours(body, scene, movers);
+            }
             sleep::put_to_sleep(&mut self.body);
             (self.is_awake, self.given) = (false, None);
         }
