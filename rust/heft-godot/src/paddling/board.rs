@@ -167,6 +167,9 @@ impl Craft {
         }
         // A move that the game has just made is otherwise still on its way to the server.
         self.node.force_update_transform();
+        if has_left(self.id) {
+            return None;
+        }
         let rigid = Rigid::read(self.rid)?;
         let body = BoardBody {
             pose: rigid.placement.pose,
