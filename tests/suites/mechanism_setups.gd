@@ -207,6 +207,27 @@ func test_a_gentle_force_moves_what_sleeps_beside_it():
 	check_near("m/s", crate.linear_velocity.x, 0.5, 0.03)
 
 
+func test_a_door_shoves_any_light_crate_aside():
+	add_floor()
+	var jams := []
+	for _round in 100:
+		var side := rng.randf_range(0.15, 0.45)
+		var place := Vector3(rng.randf_range(0.45, 0.75), side / 2, -0.4)
+		var pose := Transform3D(Basis(Vector3.UP, rng.randf() * TAU), place)
+		var mass := rng.randf_range(0.5, 8.0)
+		var crate = add_body(&"RigidBody3D", Shapes.cube(side), pose, {mass = mass})
+		var door = add_door({break_distance = 10.0, position = Vector3(0, 1.01, 0)})
+		await seconds(rng.randf())
+		var grabber = await hold(door, HANDLE)
+		await swing(1.4, rng.randf_range(0.4, 1.5))
+		await seconds(0.5)
+		if absf(door.value - 1.4) > 0.01:
+			jams.append("%.2f rad on %.1f kg, %.2f m" % [door.value, mass, side])
+		for node in [door, crate, grabber]:
+			node.free()
+	check_equal("jams", jams, [])
+
+
 ## `size` is in the player's metres. The part begins at its origin and runs along +X.
 func _add_scaled(type: StringName, world_scale: float, size: Vector3, properties := {}):
 	origin.world_scale = world_scale

@@ -204,7 +204,18 @@ pub(super) fn time_of_impact(
         let sweep_a = Sweep::from_poses(&from.0, &to.0, path_a.center);
         let sweep_b = Sweep::from_poses(&from.1, &to.1, path_b.center);
         let found = sweep_time_of_impact(&proxy_a, &sweep_a, &proxy_b, &sweep_b, 1.0, SLOP);
-        if found.status != SweepToiStatus::Separated {
+        // Parry can see a hit in a box that only slides just clear of a large floor.
+        let stays_clear = || {
+            let Gap {
+                distance, normal, ..
+            } = gap(a, &from.0, b, &from.1);
+            let [start, middle, end] = [end - span, end - span / 2.0, end].map(|at| {
+                (a.furthest(&path_a.at(at), -normal) - b.furthest(&path_b.at(at), normal))
+                    .dot(normal)
+            });
+            distance + (middle.min(end) - start).min(0.0) > clearance + SLOP / 2.0
+        };
+        if found.status != SweepToiStatus::Separated && !stays_clear() {
             return Some((step as f32 + found.fraction) * span);
         }
         from = to;
