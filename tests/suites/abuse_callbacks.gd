@@ -29,12 +29,20 @@ func test_a_cap_s_script():
 	await _meddle("buttons", "cap", ["finger"], [true])
 
 
+func test_a_held_cube_s_script():
+	await _meddle("grabbing", "cube", ["hand", "point", "post"], [false])
+
+
+func test_a_held_sword_s_script():
+	await _meddle("swords", "sword", ["hand", "endurance", "bot", "bot_sword"], [false])
+
+
 func test_a_door_s_script():
-	await _meddle("hinges", "door", [])
+	await _meddle("hinges", "door", ["hand"])
 
 
 func test_a_drawer_s_script():
-	await _meddle("sliders", "drawer", [])
+	await _meddle("sliders", "drawer", ["hand"])
 
 
 func test_a_board_s_script():
@@ -78,7 +86,7 @@ func _meddle(family: String, role: String, victims: Array, phases := [true, fals
 	await check_stations_work()
 
 
-## Doors and drawers are left awake, and in no hand.
+## Doors and drawers are kept awake.
 func _build_row(family: String) -> Array:
 	var row := []
 	for index in 3:
@@ -86,9 +94,7 @@ func _build_row(family: String) -> Array:
 		row[index].root.position.z = 3.0 * SPACING * index
 		add_child(row[index].root)
 		for part in row[index].parts.values():
-			if part.is_class("HeftHand"):
-				part.free()
-			elif "value" in part:
+			if "value" in part:
 				part.can_sleep = false
 	return row
 

@@ -43,6 +43,17 @@ func test_a_time_scale_of_zero():
 	check_at_most("mm from the hand", mm_from_hand(body, hand), 3.0)
 
 
+func test_a_held_body_does_not_drop_when_time_moves_again():
+	var body = add_cube(GRIP)
+	await hold(right, body, GRIP)
+	Engine.time_scale = 0.0
+	await frames(180)
+	Engine.time_scale = 1.0
+	var drop := peak(func(): return 1000 * simulated(body).origin.distance_to(GRIP.origin))
+	await seconds(0.2)
+	check_at_most("mm", drop.value, 3.0)
+
+
 func test_two_kilometres_from_the_origin():
 	build_every_station(add(&"Node3D", {position = FAR}))
 	await check_stations_work()

@@ -76,6 +76,11 @@ impl Physics {
         }
     }
 
+    pub fn begin_tick(&mut self) {
+        self.catch_up();
+        self.shapes.begin_tick();
+    }
+
     /// Adds every enabled shape within `radius` of `center`, and perhaps some a little further,
     /// then sorts `found` by body. One-sided faces are found only from in front.
     pub fn overlaps(&mut self, search: Search, center: Vec3, radius: f32, found: &mut Vec<Found>) {
@@ -131,13 +136,16 @@ impl Physics {
     }
 
     fn open(&self, space: Rid) -> Option<Gd<PhysicsDirectSpaceState3D>> {
-        let mut server = space.is_valid().then(PhysicsServer3D::singleton)?;
+        self.catch_up();
+        (space.is_valid().then(PhysicsServer3D::singleton)?).space_get_direct_state(space)
+    }
+
+    /// Queries and direct states skip a physics thread's queue of changes, and any getter empties
+    /// it. Without this, a shape that is found could be gone when read, which crashes Godot Physics.
+    fn catch_up(&self) {
         if self.threaded {
-            // A query skips the thread's queue of changes, and a getter empties it. Without this,
-            // a shape that is found could be gone when it is read, which crashes Godot Physics.
-            server.space_is_active(space);
+            PhysicsServer3D::singleton().shape_get_type(self.queries.any_shape());
         }
-        server.space_get_direct_state(space)
     }
 
     fn parse(&self, hit: &VarDictionary) -> Option<Found> {

@@ -1,11 +1,11 @@
 //! Draws a body where it is going, and not where the engine last left its node.
 
-use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::physics_server_3d::BodyState;
 use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::convert::Placement;
+use crate::interpolation::Uninterpolated;
 
 /// A node that has gone this far within its parent, and without its body, was moved by the game.
 const LEAST_LEAP: f32 = 0.5;
@@ -16,7 +16,7 @@ const LEAST_LEAP: f32 = 0.5;
 pub struct Puppet {
     node: Gd<Node3D>,
     parent: Option<(Gd<Node3D>, Transform3D)>,
-    interpolation: Option<PhysicsInterpolationMode>,
+    uninterpolated: Uninterpolated,
     /// Its last local position, while the server does not hear of its moves.
     deafened_at: Option<Vector3>,
 }
@@ -31,7 +31,7 @@ impl Puppet {
         Self {
             node,
             parent,
-            interpolation: None,
+            uninterpolated: Uninterpolated::default(),
             deafened_at: None,
         }
     }
@@ -63,11 +63,7 @@ impl Puppet {
         if !placement.pose.is_finite() {
             return;
         }
-        if self.interpolation.is_none() && self.node.is_physics_interpolated_and_enabled() {
-            self.interpolation = Some(self.node.get_physics_interpolation_mode());
-            self.node
-                .set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
-        }
+        self.uninterpolated.keep(&mut self.node);
         // A move that the game made must reach the server before this one hides it.
         self.pass_on_leap();
         let node: &mut Node3D = &mut self.node;
@@ -106,9 +102,6 @@ impl Drop for Puppet {
     fn drop(&mut self) {
         if !self.node.is_instance_valid() {
             return;
-        }
-        if let Some(mode) = self.interpolation {
-            self.node.set_physics_interpolation_mode(mode);
         }
         if self.deafened_at.is_some() {
             self.node.set_notify_transform(true);

@@ -44,6 +44,10 @@ impl Queries {
         }
     }
 
+    pub fn any_shape(&self) -> Rid {
+        self.spheres[0].get_rid()
+    }
+
     /// Describes a search of a sphere at least this large.
     pub fn sphere(
         &mut self,

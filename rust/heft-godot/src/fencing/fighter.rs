@@ -3,6 +3,7 @@
 use godot::prelude::*;
 use heft_core::fencing::{Bot, Style, Threat};
 
+use crate::departures::has_left;
 use crate::engine::convert::{affine, transform};
 use crate::engine::space_of;
 use crate::holding::Blade;
@@ -38,7 +39,7 @@ impl Fighter {
     }
 
     pub fn step(&mut self, runtime: &mut Runtime) {
-        if !self.node.is_instance_valid() || !self.node.can_process() {
+        if has_left(self.id) || !self.node.can_process() {
             return;
         }
         let Some(mut hand) = self.node.bind().hand.get() else {
@@ -46,6 +47,9 @@ impl Fighter {
         };
         let (dt, settings) = (runtime.clock.dt(), self.node.bind().settings());
         let is_armed = self.keep_hold(&hand, runtime, dt);
+        if has_left(self.id) || has_left(hand.instance_id_unchecked()) {
+            return;
+        }
         let strength = is_armed.then(|| super::strength_of(&hand));
         let watches = is_armed && settings.style == Style::Defensive;
         let threat = watches.then(|| self.nearest_threat(&runtime.fencing.blades));

@@ -7,6 +7,8 @@ use heft_core::math::{Pose, blend};
 
 use super::hand::Hand;
 use super::hold::{Hold, motions};
+use super::{Holding, present};
+use crate::departures::has_left;
 use crate::engine::{self, Movers, Physics, Search};
 use crate::runtime::Runtime;
 
@@ -21,7 +23,7 @@ impl Runtime {
             .holding
             .holds
             .iter_mut()
-            .filter(|hold| hold.last.target.is_some())
+            .filter(|hold| hold.last.target.is_some() && !has_left(hold.id))
         {
             if let Some(puppet) = &mut hold.puppet {
                 puppet.show(&hold.placement);
@@ -59,42 +61,52 @@ impl Runtime {
                         .draw(&self.movers, ticket, &shift, self.clock.dt());
                 }
             }
+            hold.ghost_pose = view.ghost(hold);
+        }
+        holding.draw_ghosts();
+        holding.draw_highlights(interpolating);
+    }
+}
+
+impl Holding {
+    fn draw_ghosts(&mut self) {
+        for hand in present(&mut self.hands) {
+            let is_first = |hold: &&Hold| {
+                hold.holders
+                    .first()
+                    .is_some_and(|first| first.hand == hand.id)
+            };
             // A ghost shows a player where their hand is, and a bot has no need of that.
-            let wants_ghost = hold.blocked && !hands[0].follower.is_bot();
-            let ghost = (wants_ghost && hold.body.settings().show_ghost)
-                .then(|| hold.placement.at(view.ghost(hold)).transform());
-            for (order, holder) in hold.holders.iter().enumerate() {
-                let Some(hand) = holding.hands.iter_mut().find(|hand| hand.id == holder.hand)
-                else {
-                    continue;
-                };
-                match ghost.filter(|_| order == 0) {
-                    Some(at) => {
-                        hand.ghost
-                            .show(&hand.node, &hold.body.node.clone().upcast(), at, || {
-                                holding.materials.ghost()
-                            })
-                    }
-                    None => hand.ghost.hide(),
+            let blocked = (self.holds.iter().find(is_first)).filter(|hold| {
+                hold.blocked
+                    && !has_left(hold.id)
+                    && !hand.follower.is_bot()
+                    && hold.body.settings().show_ghost
+            });
+            match blocked {
+                Some(hold) => {
+                    let at = hold.placement.at(hold.ghost_pose).transform();
+                    hand.ghost
+                        .show(hand.id, hold.id, at, || self.materials.ghost());
                 }
+                None => hand.ghost.hide(),
             }
         }
-        for hand in &mut holding.hands {
-            if hand.held.is_none() {
-                hand.ghost.hide();
-            }
-            let hovered = hand
-                .hovered
-                .filter(|_| hand.node.bind().highlight_hovered.get());
+    }
+
+    fn draw_highlights(&mut self, interpolating: bool) {
+        for hand in present(&mut self.hands) {
+            let hovered = (hand.hovered)
+                .filter(|body| !has_left(*body) && hand.node.bind().highlight_hovered.get());
             match hovered.and_then(engine::node::<Node3D>) {
                 Some(mut body) => {
-                    let at = if interpolating {
-                        body.get_global_transform_interpolated()
-                    } else {
-                        body.get_global_transform()
+                    let at = match interpolating {
+                        true => body.get_global_transform_interpolated(),
+                        false => body.get_global_transform(),
                     };
-                    hand.highlight
-                        .show(&hand.node, &body, at, || holding.materials.highlight());
+                    hand.highlight.show(hand.id, body.instance_id(), at, || {
+                        self.materials.highlight()
+                    });
                 }
                 None => hand.highlight.hide(),
             }

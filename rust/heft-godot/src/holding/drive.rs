@@ -10,9 +10,11 @@ use super::hand::Hand;
 use super::hold::{Hold, motions};
 use super::impacts;
 use super::jumps::carry;
+use crate::departures::has_left;
 use crate::engine::Rigid;
 use crate::engine::convert::Placement;
 use crate::runtime::Runtime;
+use crate::standstill;
 
 /// Steel on steel, for a sword with no physics material. Godot's default of 1 would make blades stick.
 const BLADE_FRICTION: f32 = 0.2;
@@ -35,6 +37,11 @@ enum Outcome {
 
 impl Runtime {
     pub fn drive_held(&mut self, dt: f32) {
+        for hold in &mut self.holding.holds {
+            if let Some(puppet) = hold.puppet.as_mut().filter(|_| !has_left(hold.id)) {
+                puppet.ignore_parent();
+            }
+        }
         let mut taken = Vec::new();
         for index in 0..self.holding.holds.len() {
             let hold = &self.holding.holds[index];
@@ -58,13 +65,20 @@ impl Runtime {
             .for_each(|body| self.take_from_hands(body));
     }
 
+    /// Call in a tick that takes no time.
+    pub fn keep_held_still(&self) {
+        let holds = self.holding.holds.iter();
+        holds
+            .filter(|hold| !hold.body.is_mechanism() && !has_left(hold.id))
+            .for_each(|hold| standstill::cancel_weight(&hold.body.node));
+    }
+
     fn drive(&mut self, index: usize, board: Option<Rid>, dt: f32) -> Option<Outcome> {
         let hold = &mut self.holding.holds[index];
         let hands = hold.hands(&self.holding.hands)?;
         let (motions, is_sword) = (motions(&hands), matches!(hold.body.kind, Kind::Sword(_)));
         let strength = hold.strength(&hands);
         let break_distance = hold.body.settings().break_distance;
-        hold.puppet.as_mut()?.ignore_parent();
         let mut rigid = Rigid::read(hold.body.rid)?;
         let from = hold.grasp.target(&motions.map(|motion| motion.start));
         hold.grasp.ease(dt);

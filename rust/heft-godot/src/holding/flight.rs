@@ -9,6 +9,7 @@ use heft_core::math::{Pose, Velocity};
 use super::grabbable::{Grabbable, Kind};
 use super::hold::Hold;
 use super::impacts;
+use crate::departures::has_left;
 use crate::engine::convert::Placement;
 use crate::engine::{Movers, Puppet, Rigid, Ticket};
 use crate::runtime::Runtime;
@@ -62,7 +63,7 @@ impl Flight {
             0.0
         };
         self.puppet.take_if(|(_, seen)| {
-            handed_over >= 1.0 || !node.is_instance_valid() || node.get_transform() != *seen
+            handed_over >= 1.0 || has_left(self.id) || node.get_transform() != *seen
         });
         let (ticket, (puppet, seen)) = (self.ticket?, self.puppet.as_mut()?);
         let body = movers.body(ticket)?;
@@ -90,16 +91,15 @@ impl Flight {
     }
 
     fn is_over(&self) -> bool {
-        let node = &self.body.node;
         let unswept =
             |kind: &Kind| matches!(kind, Kind::Sword(sword) if !sword.bind().sweep_enabled.get());
         self.seconds > LONGEST_SECONDS
             || self.slow_seconds > SLOW_SECONDS
-            || !node.is_instance_valid()
+            || has_left(self.id)
             || !self.body.settings().enabled
             || unswept(&self.body.kind)
             || matches!(
-                PhysicsServer3D::singleton().body_get_mode(node.get_rid()),
+                PhysicsServer3D::singleton().body_get_mode(self.body.rid),
                 BodyMode::STATIC | BodyMode::KINEMATIC
             )
     }
@@ -155,7 +155,7 @@ impl Runtime {
 
     pub fn review_flights(&mut self, dt: f32) {
         for flight in &mut self.holding.flights {
-            if let Some(ticket) = flight.ticket
+            if let Some(ticket) = flight.ticket.filter(|_| !has_left(flight.id))
                 && let Some(body) = self.movers.body(ticket)
             {
                 flight.velocity = body.velocity;

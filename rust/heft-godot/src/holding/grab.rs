@@ -8,6 +8,7 @@ use super::flight::Flight;
 use super::grabbable::{GrabPoint, Grabbable, Kind};
 use super::hand::{Hand, Wish};
 use super::hold::{Hold, Holder, motions};
+use crate::departures::has_left;
 use crate::engine::convert::{Placement, vector3};
 use crate::engine::space_of;
 use crate::report;
@@ -26,6 +27,10 @@ impl Runtime {
             report::warn(hand_id, "cannot grab while it is outside the scene tree.");
             return false;
         };
+        let is_spoilt = || has_left(hand_id) || has_left(body_id);
+        if is_spoilt() {
+            return false;
+        }
         let Some(body) = Grabbable::find(body_id) else {
             report::warn(
                 hand_id,
@@ -82,8 +87,13 @@ impl Runtime {
         }
         self.drop_held(hand_id);
         self.before_grab(&body);
-        // A body that a script has just put in the hand is still far away in the server.
-        body.node.clone().force_update_transform();
+        if !is_spoilt() {
+            // A body that a script has just put in the hand is still far away in the server.
+            body.node.clone().force_update_transform();
+        }
+        if is_spoilt() {
+            return false;
+        }
         self.holding.flights.retain(|flight| flight.id != body_id);
 
         let hand = &mut self.holding.hands[index];
@@ -125,7 +135,7 @@ impl Runtime {
         let thrown = hold.filter(|hold| hold.holders.len() == 1 && !hold.body.is_mechanism());
         let throw = thrown.and_then(|hold| Some((hold.body.clone(), self.throw_velocity(hold)?)));
         self.drop_held(hand_id);
-        if let Some((mut body, velocity)) = throw {
+        if let Some((mut body, velocity)) = throw.filter(|_| !held.is_some_and(has_left)) {
             body.node.set_linear_velocity(vector3(velocity.linear));
             body.node.set_angular_velocity(vector3(velocity.angular));
             if let Some(flight) = self.holding.flights.last_mut() {
@@ -159,15 +169,18 @@ impl Runtime {
             return;
         };
         let hold = &mut holding.holds[index];
-        if let (Some(hands), MOST_HANDS) = (hold.hands(&holding.hands), hold.holders.len()) {
+        if let (Some(hands), MOST_HANDS) =
+            (hold.hands_even_if_gone(&holding.hands), hold.holders.len())
+        {
             let leaving = usize::from(hands[1].id == hand_id);
             let ends = motions(&hands).map(|motion| motion.end);
             hold.holders.remove(leaving);
             let (stays, keeper) = (&mut hold.holders[0], hands[1 - leaving]);
             // Anything but a sword is kept as it was passed.
-            let regrips =
-                matches!(hold.body.kind, Kind::Sword(_)) && hold.body.node.is_instance_valid();
-            if regrips && hold.body.node.is_inside_tree() {
+            let regrips = matches!(hold.body.kind, Kind::Sword(_))
+                && !has_left(body_id)
+                && !has_left(keeper.id);
+            if regrips {
                 stays.point = choose_point(&hold.body, keeper, &ends[1 - leaving], None);
             }
             let goal = if regrips {
@@ -198,7 +211,10 @@ impl Runtime {
             let hand = &self.holding.hands[index];
             let hold = hand.held.and_then(|body| self.holding.hold_on(body));
             if hold.is_some_and(|hold| {
-                !hand.is_able(self.paused) || !hold.body.is_available(self.paused)
+                has_left(hand.id)
+                    || has_left(hold.id)
+                    || !hand.is_able(self.paused)
+                    || !hold.body.is_available(self.paused)
             }) {
                 self.drop_held(hand.id);
             }

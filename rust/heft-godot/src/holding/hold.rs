@@ -9,6 +9,7 @@ use heft_core::math::{Pose, Velocity};
 use super::grabbable::{GrabPoint, Grabbable};
 use super::hand::Hand;
 use super::passengers::Passengers;
+use crate::departures::has_left;
 use crate::engine::convert::{Placement, vec3};
 use crate::engine::{Puppet, Ticket};
 
@@ -34,6 +35,8 @@ pub struct Hold {
     pub(super) passengers: Passengers,
     pub(super) ticket: Option<Ticket>,
     pub(super) placement: Placement,
+    /// Where the hands would have it, as last drawn.
+    pub(super) ghost_pose: Pose,
     /// A jump that has not been acted on, because no step has run since.
     pub(super) jump: Option<Jump>,
     pub(super) last: LastTick,
@@ -74,6 +77,7 @@ impl Hold {
             passengers: Passengers::default(),
             ticket: None,
             placement,
+            ghost_pose: placement.pose,
             jump: None,
             last: LastTick {
                 velocity,
@@ -86,8 +90,15 @@ impl Hold {
         }
     }
 
-    /// Its hands among `hands`. A hand is let go before it is removed, so they are always there.
+    /// Its hands among `hands`. `None` if it or one of them has left the tree in this step.
     pub(super) fn hands<'a>(&self, hands: &'a [Hand]) -> Option<PerHand<&'a Hand>> {
+        let is_whole =
+            !has_left(self.id) && !self.holders.iter().any(|holder| has_left(holder.hand));
+        self.hands_even_if_gone(hands).filter(|_| is_whole)
+    }
+
+    /// A hand is let go before it is removed, so they are always there.
+    pub(super) fn hands_even_if_gone<'a>(&self, hands: &'a [Hand]) -> Option<PerHand<&'a Hand>> {
         let find = |holder: &Holder| hands.iter().find(|hand| hand.id == holder.hand);
         Some([find(self.holders.first()?)?, find(self.holders.last()?)?])
     }

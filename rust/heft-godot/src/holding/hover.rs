@@ -28,7 +28,7 @@ pub(super) struct Scout {
 impl Runtime {
     pub fn update_hovers(&mut self) {
         let holding = &mut self.holding;
-        for hand in holding.hands.iter_mut().filter(|hand| hand.held.is_none()) {
+        for hand in super::present(&mut holding.hands).filter(|hand| hand.held.is_none()) {
             let looks = hand.is_able(false) && !hand.follower.model.is_in_doubt();
             let best = looks.then(|| {
                 holding

@@ -23,6 +23,7 @@ pub use hand::Hand;
 pub use hold::Hold;
 pub use impacts::LastHit;
 
+use crate::departures::has_left;
 use crate::nodes::HeftHand;
 use crate::runtime::{self, Runtime};
 
@@ -37,7 +38,9 @@ pub struct Holding {
 
 impl Holding {
     pub fn hand(&self, id: InstanceId) -> Option<&Hand> {
-        self.hands.iter().find(|hand| hand.id == id)
+        self.hands
+            .iter()
+            .find(|hand| hand.id == id && !has_left(id))
     }
 
     pub fn hold_on(&self, body: InstanceId) -> Option<&Hold> {
@@ -57,7 +60,7 @@ impl Holding {
     }
 
     pub fn observe(&mut self, clock: &Clock) {
-        self.hands.iter_mut().for_each(|hand| hand.observe(clock));
+        present(&mut self.hands).for_each(|hand| hand.observe(clock));
     }
 
     fn hand_index(&self, id: InstanceId) -> Option<usize> {
@@ -67,6 +70,10 @@ impl Holding {
     fn hold_index(&self, body: InstanceId) -> Option<usize> {
         self.holds.iter().position(|hold| hold.id == body)
     }
+}
+
+fn present(hands: &mut [Hand]) -> impl Iterator<Item = &mut Hand> {
+    hands.iter_mut().filter(|hand| !has_left(hand.id))
 }
 
 impl Runtime {

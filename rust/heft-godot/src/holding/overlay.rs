@@ -6,7 +6,6 @@ use godot::classes::{MeshInstance3D, Shader, ShaderMaterial};
 use godot::prelude::*;
 
 use crate::engine;
-use crate::nodes::HeftHand;
 use crate::runtime::signals;
 
 const RIM_SHADER: &str = "
@@ -66,8 +65,8 @@ impl Overlay {
 
     pub fn show(
         &mut self,
-        hand: &Gd<HeftHand>,
-        body: &Gd<Node3D>,
+        hand: InstanceId,
+        subject: InstanceId,
         at: Transform3D,
         material: impl FnOnce() -> Gd<ShaderMaterial>,
     ) {
@@ -86,9 +85,8 @@ impl Overlay {
             node
         });
         node.set_transform(at);
-        let subject = body.instance_id();
         if self.subject.replace(subject) != Some(subject) {
-            let (node, hand, material) = (node.instance_id(), hand.instance_id(), material());
+            let (node, material) = (node.instance_id(), material());
             signals::later(move || _ = dress(node, hand, subject, &material));
         }
     }

@@ -6,7 +6,7 @@ use heft_core::fencing::{Bot, BotSettings, Style};
 use super::{HeftEndurance, HeftHand, SpringSword};
 use crate::engine::convert::transform;
 use crate::setting::{Link, Owner, Setting};
-use crate::{runtime, setup_warnings};
+use crate::{departures, runtime, setup_warnings};
 
 /// A sparring partner with the same hand, wrist and endurance as the player.
 ///
@@ -64,9 +64,9 @@ impl INode3D for SwordBot {
                 self.get_hand();
                 runtime::notify(self, |runtime, this| runtime.fencing.bot_entered(this));
             }
-            Node3DNotification::EXIT_TREE => runtime::notify(self, |runtime, this| {
-                runtime.fencing.bot_left(this.instance_id_unchecked());
-            }),
+            Node3DNotification::EXIT_TREE => {
+                departures::announce(self, |runtime, id| runtime.fencing.bot_left(id))
+            }
             _ => {}
         }
     }

@@ -3,8 +3,9 @@ use godot::classes::{IRigidBody3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::HeftHand;
+use crate::runtime::Runtime;
 use crate::setting::{Owner, Setting};
-use crate::{holding, runtime, setup_warnings};
+use crate::{departures, holding, setup_warnings};
 
 /// A body that a [HeftHand] can pick up and throw.
 ///
@@ -50,9 +51,7 @@ impl IRigidBody3D for VelocityGrabbable {
 
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::EXIT_TREE {
-            runtime::notify(self, |runtime, this| {
-                runtime.grabbable_left(this.instance_id_unchecked())
-            });
+            departures::announce(self, Runtime::grabbable_left);
         }
     }
 

@@ -6,8 +6,9 @@ use heft_core::math::Velocity;
 use super::HeftEndurance;
 use crate::engine::convert::vector3;
 use crate::holding::Hand;
+use crate::runtime::Runtime;
 use crate::setting::{Link, Owner, Setting};
-use crate::{engine, report, runtime, setup_warnings};
+use crate::{departures, engine, report, runtime, setup_warnings};
 
 /// A hand that grabs, carries and throws.
 ///
@@ -86,11 +87,7 @@ impl INode3D for HeftHand {
             Node3DNotification::ENTER_TREE => {
                 runtime::notify(self, |runtime, this| runtime.hand_entered(this))
             }
-            Node3DNotification::EXIT_TREE => {
-                runtime::notify(self, |runtime, this| {
-                    runtime.hand_left(this.instance_id_unchecked())
-                });
-            }
+            Node3DNotification::EXIT_TREE => departures::announce(self, Runtime::hand_left),
             _ => {}
         }
     }

@@ -6,8 +6,9 @@ use heft_core::holding::BladePart;
 use super::HeftHand;
 use crate::engine::convert::vector3;
 use crate::holding::LastHit;
+use crate::runtime::Runtime;
 use crate::setting::{Owner, Setting};
-use crate::{holding, runtime, setup_warnings};
+use crate::{departures, holding, runtime, setup_warnings};
 
 /// A melee weapon, held by a spring wrist, that walls and other swords stop.
 ///
@@ -69,9 +70,7 @@ impl IRigidBody3D for SpringSword {
 
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::EXIT_TREE {
-            runtime::notify(self, |runtime, this| {
-                runtime.grabbable_left(this.instance_id_unchecked())
-            });
+            departures::announce(self, Runtime::grabbable_left);
         }
     }
 

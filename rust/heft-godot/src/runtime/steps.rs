@@ -12,6 +12,7 @@ use crate::glove::Fields;
 use crate::holding::Holding;
 use crate::mechanisms::Mechanisms;
 use crate::paddling::{Paddling, Waves};
+use crate::standstill;
 
 pub struct Runtime {
     pub clock: Clock,
@@ -87,7 +88,7 @@ impl Runtime {
         self.clock.begin_tick();
         self.clock.time_scale = delta / self.clock.tick_seconds;
         self.paused = tree.is_paused();
-        self.physics.shapes.begin_tick();
+        self.physics.begin_tick();
         self.move_bots();
         let dt = self.is_stepping().then(|| self.clock.dt());
         self.paddling.begin_tick(&mut self.physics, dt);
@@ -123,6 +124,8 @@ impl Runtime {
         self.note_hand_jumps();
         if self.is_stepping() {
             self.step_bodies();
+        } else if standstill::is_coming(&self.clock) {
+            self.keep_held_still();
         }
         self.step_buttons();
     }

@@ -7,6 +7,7 @@ use heft_core::math::Velocity;
 
 use super::lookout::View;
 use super::{Mover, Movers};
+use crate::departures::has_left;
 use crate::engine::convert::vector3;
 use crate::engine::rigid::describe_material;
 use crate::engine::{self, Found, Physics, are_excepted};
@@ -33,6 +34,7 @@ impl Mover {
 impl Movers {
     pub fn solve(&mut self, physics: &mut Physics, dt: f32) {
         self.dt = dt;
+        self.disarm_departed();
         self.form_islands(dt);
         self.look_around(physics, dt);
         let mut scenes = 0;
@@ -54,6 +56,15 @@ impl Movers {
         // They may hold the last reference to a large mesh.
         self.scenes.truncate(scenes + SPARE_SCENES);
         self.touches.age(dt);
+    }
+
+    /// A script may have freed a mover since it was added. Its ticket must stay good.
+    fn disarm_departed(&mut self) {
+        for (mover, body) in self.movers.iter_mut().zip(self.staged.bodies_mut()) {
+            if self.nodes.get(&body.id).copied().is_some_and(has_left) {
+                (mover.rigid, body.layer, body.mask) = (None, 0, 0);
+            }
+        }
     }
 
     fn form_islands(&mut self, dt: f32) {
