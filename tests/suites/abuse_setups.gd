@@ -232,6 +232,8 @@ func test_a_shape_freed_under_an_empty_hand():
 
 
 func test_a_soft_body_near_a_held_one():
+	if skip_unless(not is_threaded(), "a soft body alone deadlocks Godot's physics thread"):
+		return
 	var cloth := PlaneMesh.new()
 	cloth.subdivide_width = 4
 	cloth.subdivide_depth = 4
