@@ -40,6 +40,22 @@ func test_a_still_hand_has_no_velocity():
 	check_at_most("m/s after a stop", hand.get_velocity().length(), 0.01)
 
 
+func test_a_hitch_means_nothing_when_frames_have_a_fixed_length():
+	var hand = add_hand(right, GRIP)
+	var body = add_cube(GRIP)
+	await take(hand, body)
+	frame_drawn.connect(func(): right.position.x += 2.0 * frame_time)
+	# As when a film is recorded on a machine that only just keeps up.
+	for _frame in 40:
+		OS.delay_usec(roundi(0.9e6 * frame_time))
+		await frames()
+	var error := peak(func(): return body.linear_velocity.distance_to(Vector3(2, 0, 0)))
+	for _hitch in 3:
+		OS.delay_usec(roundi(5e6 * frame_time))
+		await frames(3)
+	check_at_most("m/s off", error.value, 0.05)
+
+
 func test_a_plain_node_moved_each_tick():
 	await _check_a_plain_hand(func(step): ticked.connect(step))
 

@@ -1,6 +1,7 @@
 //! Seeded property tests of what every family stands on.
 
 mod drive;
+mod forecast;
 mod hand;
 mod math;
 mod sweep;

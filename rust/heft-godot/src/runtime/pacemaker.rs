@@ -6,7 +6,7 @@ use std::time::Instant;
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::{CollisionShape3D, Engine};
 use godot::prelude::*;
-use heft_core::hand::Clock;
+use heft_core::hand::{Clock, FrameForecast};
 
 use super::{act, steps};
 
@@ -93,11 +93,8 @@ impl HeftPacemaker {
 pub(super) struct Timekeeper {
     frame_open: bool,
     last_frame_began: Option<Instant>,
-    wall_seconds: f32,
     next_tick_seconds: Option<f32>,
-    /// Rises with each frame that took as long as the engine says. With frames of a fixed
-    /// length, as when a film is recorded, that is only ever chance.
-    wall_clock_trust: f32,
+    forecast: FrameForecast,
 }
 
 impl Timekeeper {
@@ -107,7 +104,7 @@ impl Timekeeper {
             return false;
         }
         let now = Instant::now();
-        self.wall_seconds = self
+        let wall_seconds = self
             .last_frame_began
             .replace(now)
             .map_or(0.0, |began| (now - began).as_secs_f32());
@@ -120,17 +117,12 @@ impl Timekeeper {
             .next_tick_seconds
             .filter(|last| *last != current && !tick_delta.is_some_and(is_current))
             .unwrap_or(current);
-        // The engine does not say how many ticks a frame will have, and a slow frame has many.
-        let expected = tick_delta.map(|_| match self.wall_clock_trust > 0.7 {
-            true => self
-                .wall_seconds
-                .min(tick_seconds * engine.get_max_physics_steps_per_frame() as f32),
-            false => clock.frame_seconds,
-        });
+        let longest = tick_seconds * engine.get_max_physics_steps_per_frame() as f32;
+        let expected = self.forecast.predict(wall_seconds.min(longest));
         clock.begin_frame(
             tick_seconds,
             engine.get_physics_interpolation_fraction() as f32,
-            expected,
+            tick_delta.map(|_| expected),
         );
         true
     }
@@ -140,8 +132,7 @@ impl Timekeeper {
         self.frame_open = false;
         self.next_tick_seconds = Some(project_tick_seconds(&Engine::singleton()));
         clock.end_frame();
-        let agrees = (self.wall_seconds / clock.frame_seconds - 1.0).abs() < 0.25;
-        self.wall_clock_trust += 0.05 * (f32::from(agrees) - self.wall_clock_trust);
+        self.forecast.learn(clock.frame_seconds);
     }
 }
 
