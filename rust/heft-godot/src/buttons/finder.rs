@@ -37,7 +37,9 @@ pub(super) struct Finder {
 
 impl Finder {
     pub fn buttons_in(&self, reach: Aabb) -> impl Iterator<Item = InstanceId> {
-        self.surroundings
+        let is_near = (self.groups.iter()).any(|group| group.bounds.intersects(&reach));
+        let candidates = if is_near { &self.surroundings[..] } else { &[] };
+        candidates
             .iter()
             .filter(move |(_, bounds)| bounds.intersects(&reach))
             .map(|(id, _)| *id)

@@ -72,7 +72,7 @@ impl Gait {
                 trail.record(pose, RIGID_LEAP + 2.0 * speed * moment.clock.dt(), moment);
             }
             Self::OnRig(follower) => {
-                follower.observe(moment.clock);
+                follower.observe_at(Some(pose), moment.clock);
                 let model = &follower.model;
                 let believed = if model.is_in_doubt() {
                     model.latest()

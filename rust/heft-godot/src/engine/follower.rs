@@ -63,13 +63,22 @@ impl Follower {
 
     /// Call on every tick, and on every frame that has none.
     pub fn observe(&mut self, clock: &Clock) {
-        self.reading = self.read();
+        self.observe_at(pose(self.node.get_global_transform()), clock);
+    }
+
+    /// As `observe`, for a caller that has just read the node's global pose.
+    pub fn observe_at(&mut self, global: Option<Pose>, clock: &Clock) {
+        self.reading = self.read_at(global);
         self.model.observe(&self.reading, clock);
     }
 
     /// The node's poses now. If they are not finite, the last good ones as if tracking were lost.
     pub fn read(&self) -> Reading {
-        let Some(mut reading) = self.read_poses(|node| node.get_global_transform()) else {
+        self.read_at(pose(self.node.get_global_transform()))
+    }
+
+    fn read_at(&self, global: Option<Pose>) -> Reading {
+        let Some(mut reading) = self.split(global, |rig| rig.get_global_transform()) else {
             report::warn(
                 self.node.instance_id(),
                 "its transform is not finite, so it is kept where it last was.",
@@ -108,11 +117,12 @@ impl Follower {
 
     /// The node's poses as they will be drawn, which physics interpolation may hold back.
     pub fn read_drawn(&self, interpolating: bool) -> Reading {
-        let drawn = match interpolating {
-            true => self.read_poses(|node| node.clone().get_global_transform_interpolated()),
-            false => self.read_poses(|node| node.get_global_transform()),
+        let drawn = |node: &Gd<Node3D>| match interpolating {
+            true => node.clone().get_global_transform_interpolated(),
+            false => node.get_global_transform(),
         };
-        drawn.unwrap_or(self.reading)
+        self.split(pose(drawn(&self.node)), drawn)
+            .unwrap_or(self.reading)
     }
 
     /// An input of its controller from 0 to 1. `None` with no controller, action or tracking.
@@ -211,14 +221,19 @@ impl Follower {
         above.into_iter().chain(below).collect()
     }
 
-    fn read_poses(&self, transform_of: impl Fn(&Gd<Node3D>) -> Transform3D) -> Option<Reading> {
+    /// Splits the node's global pose into the rig's and its own within the rig.
+    fn split(
+        &self,
+        global: Option<Pose>,
+        transform_of: impl Fn(&Gd<Node3D>) -> Transform3D,
+    ) -> Option<Reading> {
         let rig = self
             .rig
             .as_ref()
             .map_or(Some(Pose::IDENTITY), |rig| pose(transform_of(rig)))?;
         Some(Reading {
             rig,
-            local: rig.inv_mul(&pose(transform_of(&self.node))?),
+            local: rig.inv_mul(&global?),
             ..self.reading
         })
     }

@@ -50,6 +50,8 @@ pub struct Physics {
     pub shapes: Shapes,
     /// Whether the engine steps on another thread, so that asking it outside a tick fails or stalls.
     pub threaded: bool,
+    /// The space that was last queried. Asking for its state costs as much as a query.
+    opened: Option<(Rid, Gd<PhysicsDirectSpaceState3D>)>,
     queries: Queries,
     ray: Gd<PhysicsRayQueryParameters3D>,
     pub(super) boundaries: Boundaries,
@@ -66,6 +68,7 @@ impl Physics {
         Self {
             shapes: Shapes::default(),
             threaded: threaded.booleanize(),
+            opened: None,
             queries: Queries::new(),
             ray: PhysicsRayQueryParameters3D::new_gd(),
             boundaries: Boundaries::default(),
@@ -135,9 +138,17 @@ impl Physics {
         ))
     }
 
-    fn open(&self, space: Rid) -> Option<Gd<PhysicsDirectSpaceState3D>> {
+    fn open(&mut self, space: Rid) -> Option<Gd<PhysicsDirectSpaceState3D>> {
         self.catch_up();
-        (space.is_valid().then(PhysicsServer3D::singleton)?).space_get_direct_state(space)
+        match &self.opened {
+            Some((rid, state)) if *rid == space && state.is_instance_valid() => Some(state.clone()),
+            _ => {
+                let mut server = space.is_valid().then(PhysicsServer3D::singleton)?;
+                let state = server.space_get_direct_state(space)?;
+                self.opened = Some((space, state.clone()));
+                Some(state)
+            }
+        }
     }
 
     /// Queries and direct states skip a physics thread's queue of changes, and any getter empties
