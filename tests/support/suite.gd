@@ -63,6 +63,10 @@ func is_jolt() -> bool:
 	return ProjectSettings.get_setting("physics/3d/physics_engine") == "Jolt Physics"
 
 
+func is_threaded() -> bool:
+	return ProjectSettings.get_setting("physics/3d/run_on_separate_thread")
+
+
 func has_equal_rates() -> bool:
 	return Engine.physics_ticks_per_second == _headset.frame_rate
 
