@@ -43,6 +43,10 @@ func test_nothing_breaks():
 		)
 
 
+func perform(deed: Callable) -> void:
+	_player.as_busy(deed.get_object(), deed)
+
+
 func is_in_bounds(node: Node3D) -> bool:
 	return BOUNDS.has_point(node.global_position)
 

@@ -91,7 +91,13 @@ func settle() -> void:
 	while _removed:
 		var node = _removed.pop_back()
 		if is_instance_valid(node):
-			_as_busy(node, _test.loose_parts.add_child.bind(node))
+			as_busy(node, _test.loose_parts.add_child.bind(node))
+
+
+func as_busy(node: Node, deed: Callable) -> void:
+	_busy.append(node)
+	deed.call()
+	_busy.pop_back()
 
 
 func _pick(choices: Array):
@@ -106,12 +112,6 @@ func _log(deed: String, node: Node = null) -> void:
 		last_deeds.pop_front()
 
 
-func _as_busy(node: Node, deed: Callable) -> void:
-	_busy.append(node)
-	deed.call()
-	_busy.pop_back()
-
-
 func _is_busy(node: Node) -> bool:
 	var is_within := func(other):
 		return is_instance_valid(other) and (other == node or node.is_ancestor_of(other))
@@ -121,7 +121,7 @@ func _is_busy(node: Node) -> bool:
 func _handle(emitter_id: int, chance: float) -> void:
 	handler_count += 1
 	if _busy.size() < MOST_NESTED_HANDLERS:
-		_as_busy(instance_from_id(emitter_id), maybe_act.bind(chance))
+		as_busy(instance_from_id(emitter_id), maybe_act.bind(chance))
 
 
 func _some_node(type: StringName):
@@ -151,7 +151,7 @@ func _call_a_method(node: Node) -> void:
 		if _rng.randf() < 0.75:
 			_test.summon(arguments[0], node)
 	_log("call %s on" % method.name, node)
-	_as_busy(node, node.callv.bind(method.name, arguments))
+	as_busy(node, node.callv.bind(method.name, arguments))
 
 
 func _squeeze(_node: Node) -> void:
@@ -180,7 +180,7 @@ func _displace(node: Node) -> void:
 	if node is RigidBody3D and node.is_inside_tree():
 		_log("displace", node)
 		var place := Vector3(_rng.randf_range(0, 35), _rng.randf_range(2, 4), 0)
-		_as_busy(node, _test.move_now.bind(node, Transform3D(node.global_basis, place)))
+		as_busy(node, _test.move_now.bind(node, Transform3D(node.global_basis, place)))
 
 
 func _walk_somewhere(_node: Node) -> void:
@@ -226,28 +226,28 @@ func _change_a_setting(node: Node) -> void:
 		value = _rng.randf_range(float(hints[0]), float(hints[1]))
 		value = deg_to_rad(value) if "radians_as_degrees" in hints else value
 	_log("set %s to %s on" % [property.name, value], node)
-	_as_busy(node, node.set.bind(property.name, type_convert(value, property.type)))
+	as_busy(node, node.set.bind(property.name, type_convert(value, property.type)))
 
 
 func _disable(node: Node) -> void:
 	_log("disable", node)
 	if "enabled" in node and _rng.randf() < 0.5:
-		_as_busy(node, node.set.bind("enabled", false))
+		as_busy(node, node.set.bind("enabled", false))
 	else:
 		var mode = _pick([Node.PROCESS_MODE_DISABLED, Node.PROCESS_MODE_ALWAYS])
-		_as_busy(node, node.set.bind("process_mode", mode))
+		as_busy(node, node.set.bind("process_mode", mode))
 
 
 func _reparent(node: Node) -> void:
 	if node.is_inside_tree() and not _is_busy(node):
 		_log("reparent", node)
-		_as_busy(node, node.reparent.bind(_pick([_test.loose_parts, _test.turned_parts])))
+		as_busy(node, node.reparent.bind(_pick([_test.loose_parts, _test.turned_parts])))
 
 
 func _take_out(node: Node) -> void:
 	if node.is_inside_tree() and not _is_busy(node):
 		_log("take out", node)
-		_as_busy(node, node.get_parent().remove_child.bind(node))
+		as_busy(node, node.get_parent().remove_child.bind(node))
 		_removed.append(node)
 
 
@@ -263,7 +263,7 @@ func _free(node: Node) -> void:
 
 func _recover(node: Node) -> void:
 	_log("recover", node)
-	_as_busy(node, node.set.bind("process_mode", Node.PROCESS_MODE_INHERIT))
+	as_busy(node, node.set.bind("process_mode", Node.PROCESS_MODE_INHERIT))
 	if is_instance_valid(node) and "enabled" in node:
-		_as_busy(node, node.set.bind("enabled", true))
+		as_busy(node, node.set.bind("enabled", true))
 	settle()

@@ -91,7 +91,7 @@ func _add_floor() -> void:
 func _keep_holding(hand_role: String, body_role: String) -> void:
 	if has(hand_role) and has(body_role) and parts[hand_role].get_held() == null:
 		_test.summon(parts[body_role], parts[hand_role])
-		parts[hand_role].grab(parts[body_role])
+		_test.perform(parts[hand_role].grab.bind(parts[body_role]))
 
 
 ## From 0 to 1 and back, once a second, after a moment's rest.

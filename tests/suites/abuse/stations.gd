@@ -168,7 +168,7 @@ class Gloves:
 
 	func _keep_pulling() -> void:
 		if time > 0.05 and has("field") and not parts.field.is_pulling():
-			parts.field.start_pull()
+			_test.perform(parts.field.start_pull)
 
 
 class Pearls:
@@ -181,7 +181,7 @@ class Pearls:
 
 	func _stir() -> void:
 		if has("field") and not parts.field.is_suspended():
-			parts.field.suspend()
+			_test.perform(parts.field.suspend)
 		_keep_pulling()
 
 

@@ -56,6 +56,11 @@ func summon(body: Node3D, hand: Node3D) -> void:
 		body.global_position = hand.global_position
 
 
+## Stations make each call that can emit a signal through this, so that a suite can know of it.
+func perform(deed: Callable) -> void:
+	deed.call()
+
+
 func is_heft(node: Object) -> bool:
 	return ClassDB.class_get_api_type(node.get_class()) == ClassDB.API_EXTENSION
 
