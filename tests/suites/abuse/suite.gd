@@ -56,7 +56,7 @@ func summon(body: Node3D, hand: Node3D) -> void:
 		body.global_position = hand.global_position
 
 
-## Stations make each call that can emit a signal through this, so that a suite can know of it.
+## Calls that a playing station makes go through this if they can emit, so a suite knows of them.
 func perform(deed: Callable) -> void:
 	deed.call()
 
