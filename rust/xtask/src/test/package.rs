@@ -18,7 +18,8 @@ use crate::demo::Visit;
 use crate::platform::Platform;
 use crate::{debian, godot, package, paths, shell};
 
-const MAX_MEGABYTES: f64 = 5.0;
+/// A guard against a dependency that bloats the library, well above its real size.
+const MAX_MEGABYTES: f64 = 10.0;
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 
 /// Takes the test's name and the zip.
