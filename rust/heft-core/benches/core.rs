@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use glam::{Affine3A, Quat, Vec3, vec2, vec3};
-use heft_core::dynamics::{Drive, Effort, Mass, Role, Scene, Touches};
+use heft_core::dynamics::{ContactCache, Drive, Effort, Mass, PairRules, Role, Scene};
 use heft_core::geometry::{Collider, Mesh, Path, Shape, sweep};
-use heft_core::hand::{Clock, HandModel, Reading};
 use heft_core::math::{Pose, Velocity, rotate_tensor};
 use heft_core::paddling::{
     Blade, BladeMotion, BladeSettings, Board, BoardBody, BoardSettings, Hull, Surface,
     sample_points,
 };
+use heft_core::tracking::{Clock, HandModel, Reading};
 
 const DT: f32 = 1.0 / 90.0;
 const BLADE: Vec3 = vec3(0.04, 0.01, 1.0);
@@ -66,7 +66,7 @@ fn sweeps(criterion: &mut Criterion) {
 /// Two sprung swords, moved as an engine would move them.
 struct Duel {
     scene: Scene,
-    touches: Touches,
+    cache: ContactCache,
     blade: Collider,
     swords: [(Pose, Velocity); 2],
 }
@@ -77,8 +77,8 @@ impl Duel {
         for (id, ((pose, velocity), hand)) in (1..).zip(self.swords.into_iter().zip(hands)) {
             let body = self.scene.add(id);
             body.collider.copy_from(&self.blade);
-            (body.role, body.pose, body.center) = (Role::Steered, pose, BLADE_CENTER);
-            (body.mass, body.coasting) = (Mass::of_box(1.5, BLADE), velocity);
+            (body.role, body.pose, body.center) = (Role::Driven, pose, BLADE_CENTER);
+            (body.mass, body.free_velocity) = (Mass::of_box(1.5, BLADE), velocity);
             body.mass.inertia = rotate_tensor(body.mass.inertia, pose.rotation);
             body.drive = Some(Drive {
                 grip: Vec3::ZERO,
@@ -91,7 +91,8 @@ impl Duel {
                 },
             });
         }
-        self.scene.solve(DT, &mut self.touches, &mut |_, _| true);
+        self.scene
+            .solve(DT, &mut self.cache, &mut PairRules::default());
         for (sword, body) in self.swords.iter_mut().zip(self.scene.bodies()) {
             *sword = (body.end_pose(DT), body.velocity);
         }
@@ -103,7 +104,7 @@ fn swords(criterion: &mut Criterion) {
     for (name, angle, touching) in [("swords/apart", -0.5, false), ("swords/pressed", 0.2, true)] {
         let mut duel = Duel {
             scene: Scene::default(),
-            touches: Touches::default(),
+            cache: ContactCache::default(),
             blade: box_at(BLADE, BLADE_CENTER),
             swords: [guard, yawed(-0.5)].map(|pose| (pose, Velocity::ZERO)),
         };

@@ -6,6 +6,7 @@ use glam::{Mat3, Quat, Vec3};
 pub use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 pub use rapier3d::parry::math::Pose;
 
+/// Below this, the terms that the series for `atan` leaves out are under the rounding of `f32`.
 const SMALL_TANGENT: f32 = 0.08;
 
 /// The velocity of one point of a rigid thing, and its spin.
@@ -114,6 +115,13 @@ pub fn blend(from: &Pose, to: &Pose, share: f32) -> Pose {
 pub fn ease(share: f32) -> f32 {
     let share = share.clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
+}
+
+/// The scale along each of a frame's own axes, without any mirroring.
+pub fn axis_scales(stretch: Mat3) -> Vec3 {
+    [stretch.x_axis, stretch.y_axis, stretch.z_axis]
+        .map(Vec3::length)
+        .into()
 }
 
 /// The matrix that projects onto the unit vector `axis`.

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
-use heft_core::dynamics::{Drive, Effort, Mass, Role, Scene, Touches};
+use heft_core::dynamics::{ContactCache, Drive, Effort, Mass, PairRules, Role, Scene};
 use heft_core::geometry::{Mesh, Shape};
-use heft_core::hand::{Clock, HandModel, Reading};
 use heft_core::math::{Pose, Velocity, rotate_tensor};
+use heft_core::tracking::{Clock, HandModel, Reading};
 
 const DT: f32 = 1.0 / 90.0;
 
@@ -53,12 +53,12 @@ fn a_button_under_a_tapping_box() {
 
 #[test]
 fn a_drawer_pulled_against_a_stop() {
-    use heft_core::mechanism::{Anchor, Freedom, Guide, Mechanism, Pull, Settings};
-    let settings = Settings::free(Guide {
+    use heft_core::mechanism::{Anchor, Freedom, Guide, HandTarget, Mechanism, MechanismSettings};
+    let settings = MechanismSettings::free(Guide {
         freedom: Freedom::Slide,
         axis: Vec3::Z,
     });
-    let (mut scene, mut touches) = (Scene::default(), Touches::default());
+    let (mut scene, mut cache) = (Scene::default(), ContactCache::default());
     let (mut drawer, mut furthest) = (Mechanism::default(), 0.0_f64);
     let target = |time: f32| f64::from(0.5 * (3.0 * time).sin());
     assert_steady(|time| {
@@ -67,14 +67,14 @@ fn a_drawer_pulled_against_a_stop() {
         let body = scene.add(1);
         body.collider.add_hull([Vec3::ZERO], 0.1);
         body.pose = drawer.pose(&settings.guide, &Pose::IDENTITY);
-        let pull = Pull {
+        let pull = HandTarget {
             from: target(time),
             to: target(time + DT),
             strength: 400.0,
             fling: 0.0,
         };
         drawer.prepare(&settings, &Anchor::default(), &pull, body, DT);
-        scene.solve(DT, &mut touches, &mut |_, _| true);
+        scene.solve(DT, &mut cache, &mut PairRules::default());
         drawer.advance(&settings, &scene.bodies()[1].velocity, DT);
         furthest = furthest.max(drawer.value);
     });
@@ -93,7 +93,7 @@ fn beat_on(obstacle: &Shape, effort: Effort) {
         world_scale: 1.0,
     };
     let (size, center) = (Vec3::new(0.04, 0.01, 1.0), Vec3::NEG_Z * 0.5);
-    let (mut scene, mut touches) = (Scene::default(), Touches::default());
+    let (mut scene, mut cache) = (Scene::default(), ContactCache::default());
     let mut clock = Clock::default();
     let mut hand = HandModel::new(&reading(0.0), &clock);
     let (mut pose, mut velocity, mut impacts) = (reading(0.0).local, Velocity::ZERO, 0);
@@ -109,18 +109,18 @@ fn beat_on(obstacle: &Shape, effort: Effort) {
         let half_size = size / 2.0;
         let place = Affine3A::from_translation(center);
         blade.collider.add(&Shape::Box { half_size }, place);
-        (blade.role, blade.pose, blade.center) = (Role::Steered, pose, center);
+        (blade.role, blade.pose, blade.center) = (Role::Driven, pose, center);
         blade.mass = Mass::of_box(1.5, size);
         blade.mass.inertia = rotate_tensor(blade.mass.inertia, pose.rotation);
-        blade.coasting = velocity;
+        blade.free_velocity = velocity;
         blade.drive = Some(Drive {
             grip: Vec3::ZERO,
             from: hand.motion().start,
             to: hand.motion().end,
             effort,
         });
-        scene.solve(DT, &mut touches, &mut |_, _| true);
-        touches.age(DT);
+        scene.solve(DT, &mut cache, &mut PairRules::default());
+        cache.age(DT);
         impacts += scene.impacts().len();
         (pose, velocity) = (scene.bodies()[1].end_pose(DT), scene.bodies()[1].velocity);
 
@@ -166,7 +166,7 @@ fn holding_sweeping_and_solving() {
 #[test]
 fn bots_and_endurance() {
     use heft_core::fencing::{Bot, BotSettings, Endurance, EnduranceSettings, Style, Threat};
-    use heft_core::holding::Strain;
+    use heft_core::grip::Strain;
     let settings = [Style::Aggressive, Style::Defensive].map(|style| BotSettings {
         style,
         seed: 1,
@@ -194,20 +194,20 @@ fn bots_and_endurance() {
 
 #[test]
 fn welded_cargo_carried_over_a_wall() {
-    use heft_core::field::{Field, Item, Mode};
+    use heft_core::field::{Field, FieldMode, Item};
     let mut item = Item::default();
     item.collider.add_hull([Vec3::ZERO], 0.1);
     let wall = item.collider.clone();
     let place = Pose::from_translation(Vec3::new(0.0, 0.3, -1.5));
     let glove = |time: f32| Pose::from_translation(Vec3::X * time.cos());
     let mut field = Field::default();
-    field.set_mode(Mode::Pull);
+    field.set_mode(FieldMode::Pull);
     for index in 0..3 {
         (item.id, item.pose) = (index + 1, glove(0.0) * place);
         item.pose.translation.z += 0.2 * index as f32;
         field.claim(&item);
     }
-    let (mut scene, mut touches, mut highest) = (Scene::default(), Touches::default(), 0.0_f32);
+    let (mut scene, mut cache, mut highest) = (Scene::default(), ContactCache::default(), 0.0_f32);
     assert_steady(|time| {
         field.aim(&glove(time), &glove(time + DT), DT);
         field.step(DT);
@@ -215,10 +215,10 @@ fn welded_cargo_carried_over_a_wall() {
         scene.clear();
         let (body, whole) = (scene.add(1), field.cargo.whole());
         body.collider.copy_from(&whole.collider);
-        (body.role, body.drive) = (Role::Steered, field.cargo_drive());
+        (body.role, body.drive) = (Role::Driven, field.cargo_drive());
         (body.pose, body.center) = (whole.pose, whole.center);
-        (body.mass, body.coasting) = (whole.mass, whole.velocity);
-        scene.solve(DT, &mut touches, &mut |_, _| true);
+        (body.mass, body.free_velocity) = (whole.mass, whole.velocity);
+        scene.solve(DT, &mut cache, &mut PairRules::default());
         let body = &scene.bodies()[0];
         field.cargo.set_motion(body.end_pose(DT), body.velocity);
         highest = highest.max(field.lift());
@@ -264,7 +264,7 @@ fn a_blade_driving_a_board_past_a_rock() {
         collider: &hull,
         path: Path::still(Pose::IDENTITY),
     };
-    let (mut blade, mut contacts) = (Blade::default(), Contacts::default());
+    let (mut blade, mut contacts) = (Blade::default(), PaddleContacts::default());
     let (mut paddle, mut hits) = (Collider::default(), 0);
     assert_steady(|time| {
         let motion = BladeMotion {
@@ -279,7 +279,7 @@ fn a_blade_driving_a_board_past_a_rock() {
         blade.step(&stroke, &motion, &samples, &water, DT);
         board.push(&body, pose.translation, blade.force * DT, DT);
         let order = board.step(&drag, &body, &water, true, DT);
-        assert!(matches!(order, Order::Move(_)));
+        assert!(matches!(order, BoardCommand::Move(_)));
     });
     assert!(hits > 4);
 }

@@ -2,13 +2,13 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{Affine3A, Quat, Vec2, Vec3};
-use heft_core::button::{Cap, Edge, Face, Feel, Stroke, Touch};
+use heft_core::button::{Cap, CapSettings, Edge, Face, Stroke, Touch};
 use heft_core::geometry::{Collider, Mesh, Shape};
 use heft_core::math::Pose;
 
 const TRAVEL: f32 = 0.02;
 const DT: f32 = 1.0 / 60.0;
-const FEEL: Feel = Feel {
+const FEEL: CapSettings = CapSettings {
     press_threshold: 0.8,
     release_threshold: 0.5,
     return_time: 0.08,
@@ -190,7 +190,7 @@ fn a_mesh_presses() {
 
 #[test]
 fn thresholds_in_the_wrong_order_do_not_chatter() {
-    let feel = Feel {
+    let feel = CapSettings {
         release_threshold: 0.9,
         ..FEEL
     };

@@ -1,8 +1,8 @@
 //! A field in a small world of boxes, moved by the solver alone.
 
 use glam::{Affine3A, Quat, Vec3, vec3};
-use heft_core::dynamics::{Body, Drive, Mass, Role, Scene, Touches};
-use heft_core::field::{Event, Field, Item, Mode, Settings, push};
+use heft_core::dynamics::{Body, ContactCache, Drive, Mass, PairRules, Role, Scene};
+use heft_core::field::{Field, FieldEvent, FieldMode, FieldSettings, Item, push};
 use heft_core::geometry::{Collider, Shape, nearest};
 use heft_core::math::{Pose, Velocity};
 
@@ -29,15 +29,15 @@ struct World {
     walls: Vec<(Collider, Pose)>,
     glove: Pose,
     scene: Scene,
-    touches: Touches,
+    cache: ContactCache,
 }
 
 fn steer<'a>(scene: &'a mut Scene, item: &Item, drive: Drive) -> &'a mut Body {
     let body = scene.add(item.id);
     body.collider.copy_from(&item.collider);
-    (body.role, body.drive) = (Role::Steered, Some(drive));
+    (body.role, body.drive) = (Role::Driven, Some(drive));
     (body.pose, body.center) = (item.pose, item.center);
-    (body.mass, body.coasting) = (item.mass, item.velocity);
+    (body.mass, body.free_velocity) = (item.mass, item.velocity);
     body
 }
 
@@ -46,7 +46,7 @@ impl World {
     fn pulling(items: &[Item]) -> Self {
         let mut world = Self::default();
         world.field.settings.grab_offset = vec3(0.0, 0.0, -1.5);
-        world.field.set_mode(Mode::Pull);
+        world.field.set_mode(FieldMode::Pull);
         world.field.aim(&Pose::IDENTITY, &Pose::IDENTITY, DT);
         for item in items {
             assert!(world.field.claim(item));
@@ -80,8 +80,10 @@ impl World {
         field.lift_over(self.walls.iter().map(|(shape, pose)| (shape, *pose)), DT);
 
         scene.clear();
+        let mut rules = PairRules::default();
         for (item, drive) in field.pull_drives() {
-            steer(scene, item, drive).cannot_push = Some(field.cargo.whole().id);
+            steer(scene, item, drive);
+            rules.forbid_push(item.id, field.cargo.whole().id);
         }
         let pulled = scene.bodies().len();
         if let Some(drive) = field.cargo_drive() {
@@ -92,8 +94,8 @@ impl World {
             wall.collider.copy_from(shape);
             wall.pose = *pose;
         }
-        scene.solve(DT, &mut self.touches, &mut |_, _| true);
-        self.touches.age(DT);
+        scene.solve(DT, &mut self.cache, &mut rules);
+        self.cache.age(DT);
         for (item, body) in field.pulled_mut().zip(scene.bodies()) {
             (item.pose, item.velocity) = (body.end_pose(DT), body.velocity);
         }
@@ -193,7 +195,7 @@ fn each_member_leaves_with_the_velocity_of_its_own_place() {
         .set_motion(pose, Velocity::new(Vec3::X, Vec3::Y * 5.0));
     world.field.events.clear();
     world.field.remove(2);
-    let [Event::Dropped(2, velocity)] = world.field.events[..] else {
+    let [FieldEvent::Dropped(2, velocity)] = world.field.events[..] else {
         panic!("{:?}", world.field.events);
     };
     assert!(velocity.linear.distance(vec3(1.0, 0.0, -5.0 * arm)) < 0.02);
@@ -206,7 +208,7 @@ fn a_body_that_cannot_arrive_is_let_go() {
     world.run(3.0, Vec3::ZERO);
     assert_eq!(
         world.field.events,
-        [Event::Abandoned(1), Event::Deactivated]
+        [FieldEvent::Abandoned(1), FieldEvent::Deactivated]
     );
 }
 
@@ -263,7 +265,10 @@ fn cargo_lowered_onto_a_tower_hovers_just_over_it() {
 
 #[test]
 fn a_push_runs_along_the_ground_and_is_weaker_on_what_is_too_heavy() {
-    let (settings, still) = (Settings::default(), (vec3(0.0, -1.0, -1.0), Vec3::ZERO));
+    let (settings, still) = (
+        FieldSettings::default(),
+        (vec3(0.0, -1.0, -1.0), Vec3::ZERO),
+    );
     let burst = |mass, gravity| push(&settings, &Pose::IDENTITY, still, (mass, gravity), None);
     assert!(burst(1.0, Vec3::NEG_Y).abs_diff_eq(vec3(0.0, 0.0, -8.0), 1e-4));
     assert!(burst(1.0, Vec3::ZERO).abs_diff_eq(still.0.normalize() * 8.0, 1e-4));

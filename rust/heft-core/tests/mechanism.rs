@@ -2,11 +2,13 @@ use std::f64::consts::TAU;
 
 use fastrand::Rng;
 use glam::{Affine3A, Quat, Vec3};
-use heft_core::dynamics::{Mass, Scene, Touches};
+use heft_core::dynamics::{ContactCache, Mass, PairRules, Scene};
 use heft_core::geometry::Shape;
-use heft_core::hand::Motion;
 use heft_core::math::Pose;
-use heft_core::mechanism::{Anchor, Freedom, Grip, Guide, Marks, Mechanism, Pull, Settings};
+use heft_core::mechanism::{
+    Anchor, ArrivalDetector, Freedom, Grip, Guide, HandTarget, Mechanism, MechanismSettings,
+};
+use heft_core::tracking::Motion;
 
 const DOOR: Guide = Guide {
     freedom: Freedom::Turn,
@@ -21,7 +23,7 @@ const CENTER: Vec3 = Vec3::new(0.4, 0.0, 0.0);
 const SIZE: Vec3 = Vec3::new(0.8, 2.0, 0.04);
 
 struct Bench {
-    settings: Settings,
+    settings: MechanismSettings,
     mechanism: Mechanism,
     mass: f32,
     dt: f32,
@@ -30,13 +32,13 @@ struct Bench {
     hand: Pose,
     grip: Option<Grip>,
     scene: Scene,
-    touches: Touches,
+    cache: ContactCache,
 }
 
 impl Bench {
     fn new(guide: Guide, mass: f32) -> Self {
         Self {
-            settings: Settings::free(guide),
+            settings: MechanismSettings::free(guide),
             mechanism: Mechanism::default(),
             mass,
             dt: 1.0 / 90.0,
@@ -45,7 +47,7 @@ impl Bench {
             hand: Pose::IDENTITY,
             grip: None,
             scene: Scene::default(),
-            touches: Touches::default(),
+            cache: ContactCache::default(),
         }
     }
 
@@ -69,7 +71,7 @@ impl Bench {
             ..Motion::default()
         };
         self.hand = hand;
-        let pull = self.grip.as_mut().map_or(Pull::default(), |grip| {
+        let pull = self.grip.as_mut().map_or(HandTarget::default(), |grip| {
             grip.pull(
                 &guide,
                 self.mechanism.value,
@@ -99,7 +101,7 @@ impl Bench {
                 .add_hull([post + Vec3::Y, post - Vec3::Y], 0.005);
         }
         self.scene
-            .solve(self.dt, &mut self.touches, &mut |_, _| true);
+            .solve(self.dt, &mut self.cache, &mut PairRules::default());
         self.mechanism
             .advance(&self.settings, &self.scene.bodies()[0].velocity, self.dt);
         self.mechanism.value
@@ -223,13 +225,13 @@ fn it_comes_to_rest_in_a_notch() {
 
 #[test]
 fn each_notch_and_limit_is_reported_once_under_a_trembling_hand() {
-    let settings = Settings {
+    let settings = MechanismSettings {
         limits: Some([0.0, 0.3]),
         detent_spacing: 0.1,
-        ..Settings::free(DRAWER)
+        ..MechanismSettings::free(DRAWER)
     };
     let mut rng = Rng::with_seed(4);
-    let mut marks = Marks::new(&settings, 0.0);
+    let mut marks = ArrivalDetector::new(&settings, 0.0);
     let (mut notches, mut limits) = (Vec::new(), Vec::new());
     for stop in [0.0, 0.1, 0.31, 0.3, -0.01] {
         for _ in 0..200 {

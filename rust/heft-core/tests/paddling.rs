@@ -66,13 +66,13 @@ impl Lake {
         }
     }
 
-    fn tick(&mut self) -> Order {
+    fn tick(&mut self) -> BoardCommand {
         let (body, dt) = (&mut self.body, self.dt);
         let order = self.board.step(&BOARD, body, &[Some(STILL); 24], true, dt);
         match order {
-            Order::Leave => body.velocity.linear += body.gravity * dt,
-            Order::Move(velocity) => body.velocity = velocity,
-            Order::Sleep => body.velocity = Velocity::ZERO,
+            BoardCommand::Leave => body.velocity.linear += body.gravity * dt,
+            BoardCommand::Move(velocity) => body.velocity = velocity,
+            BoardCommand::Sleep => body.velocity = Velocity::ZERO,
         }
         body.pose = body.velocity.advance(&body.pose, body.center, dt);
         body.mass.inertia = rotate_tensor(self.own_mass.inertia, body.pose.rotation);
@@ -80,7 +80,7 @@ impl Lake {
     }
 
     fn settles(&mut self) -> bool {
-        (0..(60.0 / self.dt) as usize).any(|_| self.tick() == Order::Sleep)
+        (0..(60.0 / self.dt) as usize).any(|_| self.tick() == BoardCommand::Sleep)
     }
 
     /// Steps a deep blade that the board carries at the level offset `arm`.
@@ -90,7 +90,7 @@ impl Lake {
             normal,
             own,
             carried: self.board.stroked_velocity(body).at(arm),
-            give: body.mass.mobility().give(arm, normal),
+            inverse_mass: body.mass.mobility().inverse_effective_mass(arm, normal),
             blocked: false,
         };
         blade.step(settings, &motion, &[Vec3::NEG_Y], &[Some(STILL)], self.dt);
@@ -261,7 +261,7 @@ fn a_shaft_swung_through_a_thin_post_in_one_tick_hits_it_once() {
         collider: &box_of(vec3(2.0, 0.01, 0.01)),
         path: Path::still(Pose::from_translation(Vec3::Y)),
     };
-    let mut contacts = Contacts::default();
+    let mut contacts = PaddleContacts::default();
     let mut swing = |from: f32, to: f32| {
         let start = Pose::from_translation(Vec3::Z * from);
         contacts.begin(Path::shift(start, Vec3::Z * (to - from)), 0.1);

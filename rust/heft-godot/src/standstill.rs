@@ -2,7 +2,7 @@
 
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
-use heft_core::hand::Clock;
+use heft_core::tracking::Clock;
 
 use crate::engine::Rigid;
 use crate::engine::convert::vector3;

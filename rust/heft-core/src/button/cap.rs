@@ -1,6 +1,6 @@
 /// Depths are shares of the travel.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Feel {
+pub struct CapSettings {
     pub press_threshold: f32,
     pub release_threshold: f32,
     pub return_time: f32,
@@ -30,16 +30,16 @@ impl Cap {
     }
 
     /// `pushed` is the share of the travel that the deepest presser has reached.
-    pub fn step(&mut self, pushed: f32, feel: &Feel, dt: f32) -> Option<Edge> {
-        let rise = if feel.return_time > 0.0 {
-            dt / feel.return_time
+    pub fn step(&mut self, pushed: f32, settings: &CapSettings, dt: f32) -> Option<Edge> {
+        let rise = if settings.return_time > 0.0 {
+            dt / settings.return_time
         } else {
             1.0
         };
         self.depth = (self.depth - rise).max(pushed).clamp(0.0, 1.0);
         let was_pressed = self.pressed;
-        self.pressed = self.depth >= feel.press_threshold
-            || (was_pressed && self.depth > feel.release_threshold);
+        self.pressed = self.depth >= settings.press_threshold
+            || (was_pressed && self.depth > settings.release_threshold);
         match (was_pressed, self.pressed) {
             (false, true) => Some(Edge::Pressed),
             (true, false) => Some(Edge::Released),

@@ -5,6 +5,6 @@ mod cap;
 mod face;
 mod touch;
 
-pub use cap::{Cap, Edge, Feel};
+pub use cap::{Cap, CapSettings, Edge};
 pub use face::Face;
 pub use touch::{Stroke, Touch};

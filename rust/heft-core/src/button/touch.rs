@@ -4,7 +4,8 @@ use super::face::{CLEARANCE, Face};
 use crate::geometry::{Collider, Hit, Path};
 use crate::math::Pose;
 
-const MOST_STEPS: f32 = 48.0;
+/// Enough for half a metre in a tick at the default travel. Longer moves take longer strides.
+const MAX_STEPS: f32 = 48.0;
 /// The cosine of the steepest slope that is met as a face and not as an edge.
 const FLAT: f32 = 0.98;
 
@@ -33,7 +34,7 @@ impl Stroke<'_> {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-enum Phase {
+enum TouchPhase {
     #[default]
     Clear,
     /// It came from behind, and does nothing until it has left the cap.
@@ -57,14 +58,14 @@ struct Offset {
 /// What one presser is doing to one button.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Touch {
-    phase: Phase,
+    phase: TouchPhase,
     depth: f32,
 }
 
 impl Touch {
     /// Whether there is nothing to remember about it.
     pub fn is_clear(&self) -> bool {
-        matches!(self.phase, Phase::Clear)
+        matches!(self.phase, TouchPhase::Clear)
     }
 
     /// How far it holds the cap down, in metres, which may be more than the travel.
@@ -84,9 +85,9 @@ impl Touch {
             self.phase = enter(face, stroke, &path, &hit, cap_depth);
             begin = hit.fraction;
         }
-        if matches!(self.phase, Phase::Behind) {
+        if matches!(self.phase, TouchPhase::Behind) {
             if !face.touches(stroke.collider, &stroke.to) {
-                self.phase = Phase::Clear;
+                self.phase = TouchPhase::Clear;
             }
             return 0.0;
         }
@@ -94,7 +95,7 @@ impl Touch {
         let mut deepest: f32 = 0.0;
         let steps = (stroke.length() * (1.0 - begin) / face.stride())
             .ceil()
-            .clamp(1.0, MOST_STEPS);
+            .clamp(1.0, MAX_STEPS);
         for step in 1..=steps as usize {
             let pose = path.at(begin + (1.0 - begin) * step as f32 / steps);
             let depth = self.depth_at(face, stroke, &pose);
@@ -102,7 +103,7 @@ impl Touch {
             deepest = deepest.max(self.depth);
             // A presser that is only just touching the side is not over the plate yet.
             if depth.is_none() && !face.touches(stroke.collider, &pose) {
-                self.phase = Phase::Clear;
+                self.phase = TouchPhase::Clear;
                 break;
             }
         }
@@ -115,7 +116,7 @@ impl Touch {
 
     fn depth_at(&mut self, face: &Face, stroke: &Stroke, pose: &Pose) -> Option<f32> {
         let height = face.trace(stroke.collider, pose);
-        let Phase::Beside(offset) = &mut self.phase else {
+        let TouchPhase::Beside(offset) = &mut self.phase else {
             return height.map(|height| (-height).max(0.0));
         };
         let point_height = pose.transform_point(offset.point).y;
@@ -127,22 +128,22 @@ impl Touch {
     }
 }
 
-fn enter(face: &Face, stroke: &Stroke, path: &Path, hit: &Hit, cap_depth: f32) -> Phase {
+fn enter(face: &Face, stroke: &Stroke, path: &Path, hit: &Hit, cap_depth: f32) -> TouchPhase {
     let pose = path.at(hit.fraction);
     let height = face.trace(stroke.collider, &pose);
     let was_inside = hit.gap.distance < -CLEARANCE;
     let facing = -hit.gap.normal.y;
     let motion = path.step.at(hit.gap.point - pose.translation);
     if !was_inside && facing < -0.5 && motion.y > -stroke.noise {
-        return Phase::Behind;
+        return TouchPhase::Behind;
     }
     let comes_down = facing > FLAT || (facing > 0.1 && -motion.y > motion.with_y(0.0).length());
     if !was_inside && comes_down && height.is_some_and(|height| height > -CLEARANCE) {
-        return Phase::Above;
+        return TouchPhase::Above;
     }
     // One that slides in over a lowered cap keeps it there. A housing was there all along.
     let held = if hit.fraction > 0.0 { cap_depth } else { 0.0 };
-    Phase::Beside(Offset {
+    TouchPhase::Beside(Offset {
         rest_height: height.unwrap_or(hit.gap.point.y) + held,
         point: pose.inverse_transform_point(hit.gap.point),
         point_rest_height: hit.gap.point.y + held,

@@ -1,6 +1,6 @@
 use glam::Vec3;
 
-use super::drive::{Drive, Load, MAX_SPIN};
+use super::drive::{Drive, DrivenBody, MAX_SPIN};
 use super::mass::{Mass, Mobility};
 use super::row::Row;
 use crate::geometry::{Collider, Path};
@@ -15,9 +15,9 @@ pub enum Role {
     #[default]
     Fixed,
     /// The engine's to move. It takes part only once something pushes it.
-    Loose,
+    Dynamic,
     /// Swept, and kept a skin away from everything.
-    Steered,
+    Driven,
     /// Swept, and able to move only as its `mobility` allows: a door or a drawer.
     Guided,
 }
@@ -50,18 +50,15 @@ pub struct Body {
     /// Replaces the mobility of `mass`.
     pub mobility: Option<Mobility>,
     /// Of the centre of mass over this tick if nothing touched or drove it, gravity included.
-    pub coasting: Velocity,
+    pub free_velocity: Velocity,
     pub gravity: Vec3,
     /// The part of its drive's motion that is only the player walking or riding.
     pub rig_velocity: Vec3,
-    /// `None` is smooth and dead. A solve's filter may fill it in.
+    /// `None` is smooth and dead. The pair filter may fill it in.
     pub material: Option<Material>,
     pub layer: u32,
     pub mask: u32,
-    /// Bodies that share a group other than 0 are left to the engine to keep apart.
-    pub group: u64,
-    /// A body that stops this one but is never pushed by it.
-    pub cannot_push: Option<BodyId>,
+
     pub drive: Option<Drive>,
     pub rows: Vec<Row>,
 
@@ -71,10 +68,10 @@ pub struct Body {
     pub pressure: f32,
 
     pub(super) swept: bool,
-    pub(super) braced: Mobility,
+    pub(super) effective_mobility: Mobility,
     /// Whether it has a contact in this solve.
     pub(super) touching: bool,
-    guess: Velocity,
+    estimate: Velocity,
     tolerance: [f32; 2],
 }
 
@@ -126,7 +123,17 @@ impl Body {
 
     /// Whether it was loose and something pushed it.
     pub fn was_pushed(&self) -> bool {
-        self.role == Role::Loose && self.swept
+        self.role == Role::Dynamic && self.swept
+    }
+
+    /// Where its centre of mass is as the tick starts.
+    pub fn center_position(&self) -> Vec3 {
+        self.pose.transform_point(self.center)
+    }
+
+    /// The radius of a sphere about its centre of mass that holds it.
+    pub fn radius(&self) -> f32 {
+        self.collider.reach(self.center)
     }
 
     pub(super) fn own_mobility(&self) -> Mobility {
@@ -136,62 +143,56 @@ impl Body {
         }
     }
 
-    pub(super) fn yields_to(&self, other: &Self) -> bool {
-        self.role != Role::Fixed
-            && self.mask & other.layer != 0
-            && other.cannot_push != Some(self.id)
-    }
-
-    /// The first guess in contact is that it goes on as it was. That is exact for a body at rest,
-    /// where a guess from the free drive would make it too strong.
-    pub(super) fn touch(&mut self) {
+    /// The first estimate in contact is that it goes on as it was. That is exact for a body at rest,
+    /// where a estimate from the free drive would make it too strong.
+    pub(super) fn begin_contact(&mut self) {
         if !std::mem::replace(&mut self.touching, true) {
-            self.velocity = self.coasting;
+            self.velocity = self.free_velocity;
         }
     }
 
-    /// Starts a solve again from the drive alone. In contact, the last result is the guess.
-    pub(super) fn restart(&mut self, dt: f32) {
-        self.guess = self.velocity;
-        (self.velocity, self.braced) = match &self.drive {
+    /// Starts a solve again from the drive alone. In contact, the last result is the estimate.
+    pub(super) fn prepare(&mut self, dt: f32) {
+        self.estimate = self.velocity;
+        (self.velocity, self.effective_mobility) = match &self.drive {
             Some(drive) => {
-                let load = Load {
+                let body = DrivenBody {
                     pose: self.pose,
                     center: self.center,
                     mass: self.mass,
-                    velocity: self.coasting,
+                    velocity: self.free_velocity,
                     gravity: self.gravity,
                     rig_velocity: self.rig_velocity,
                 };
-                let pulled = drive.apply(&load, self.touching.then_some(self.guess), dt);
-                self.tolerance = pulled.tolerance;
-                (pulled.velocity, pulled.mobility)
+                let response = drive.apply(&body, self.touching.then_some(self.estimate), dt);
+                self.tolerance = response.tolerance;
+                (response.velocity, response.mobility)
             }
-            None => (self.coasting, self.own_mobility()),
+            None => (self.free_velocity, self.own_mobility()),
         };
         self.rows.iter_mut().for_each(|row| row.impulse = 0.0);
     }
 
-    pub(super) fn relax_rows(&mut self) -> f32 {
+    pub(super) fn solve_rows(&mut self) -> f32 {
         let changes = self
             .rows
             .iter_mut()
-            .map(|row| row.relax(&self.braced, &mut self.velocity));
+            .map(|row| row.solve(&self.effective_mobility, &mut self.velocity));
         changes.fold(0.0, f32::max)
     }
 
-    /// Whether the result is so far from the guess that the drive had the wrong strength, or
+    /// Whether the result is so far from the estimate that the drive had the wrong strength, or
     /// the wrong arc for the grip.
-    pub(super) fn belies_guess(&self, dt: f32) -> bool {
+    pub(super) fn needs_relinearization(&self, dt: f32) -> bool {
         let Some(drive) = &self.drive else {
             return false;
         };
         let arm = self.pose.transform_vector(drive.grip - self.center);
-        let error = self.velocity - self.guess;
+        let error = self.velocity - self.estimate;
         let arc = |spin: Vec3| spin.cross(spin.cross(arm)) * (dt * dt / 2.0);
         error.at(arm).length() > self.tolerance[0]
             || error.angular.length() > self.tolerance[1]
-            || arc(self.guess.angular).distance(arc(self.velocity.angular)) > 0.002
+            || arc(self.estimate.angular).distance(arc(self.velocity.angular)) > 0.002
     }
 
     pub(super) fn cap_spin(&mut self) {

@@ -1,4 +1,6 @@
-//! The two ways of holding a body: a velocity drive of limited strength, and a spring wrist.
+//! The two ways of holding a body, with `e` the grip's position error and `u` its velocity error:
+//! - a velocity drive of limited strength, `u = e / dt`, with `|λ| ≤ max_force·dt`;
+//! - a spring wrist, integrated implicitly: `λ = (k·e - c·u)·dt`.
 
 use glam::{Mat3, Quat, Vec3};
 
@@ -13,6 +15,7 @@ const MAX_SPEED: f32 = 70.0;
 const LONGEST_STRETCH: f32 = 0.5;
 /// Against an obstacle, the velocity drive reaches its full strength this far from its target.
 const FULL_FORCE_DISTANCE: f32 = 0.005;
+/// The same for turning: what that distance is at 10 cm from the grip.
 const FULL_TORQUE_ANGLE: f32 = 0.05;
 /// The share of its strength that the drive counts on for braking, so that nothing swings past.
 const BRAKING_SHARE: f32 = 0.6;
@@ -47,7 +50,7 @@ pub struct Drive {
 }
 
 /// The driven body as the tick starts.
-pub(super) struct Load {
+pub(super) struct DrivenBody {
     pub pose: Pose,
     pub center: Vec3,
     pub mass: Mass,
@@ -58,31 +61,37 @@ pub(super) struct Load {
 }
 
 /// What a drive makes of a body before contacts have their say.
-pub(super) struct Pulled {
+pub(super) struct DriveResponse {
     pub velocity: Velocity,
     /// What contacts then meet.
     pub mobility: Mobility,
-    /// How far the grip's speed and the spin may turn out from the guess before this is wrong.
+    /// How far the grip's speed and the spin may turn out from the estimate before this is wrong.
     pub tolerance: [f32; 2],
 }
 
 impl Drive {
-    /// `guess` is the best guess at the velocity after contacts, if there are any.
-    pub(super) fn apply(&self, load: &Load, guess: Option<Velocity>, dt: f32) -> Pulled {
-        let arm = load.pose.transform_vector(self.grip - load.center);
-        let (grip, turned) = (load.pose.transform_point(self.grip), load.pose.rotation);
-        let lag = Velocity::new(
+    /// `estimate` is the best estimate at the velocity after contacts, if there are any.
+    pub(super) fn apply(
+        &self,
+        body: &DrivenBody,
+        estimate: Option<Velocity>,
+        dt: f32,
+    ) -> DriveResponse {
+        let arm = body.pose.transform_vector(self.grip - body.center);
+        let (grip, turned) = (body.pose.transform_point(self.grip), body.pose.rotation);
+        let error = Velocity::new(
             self.from.transform_point(self.grip) - grip,
             turn_between(turned, self.from.rotation),
         );
-        // The target's own motion, such that adding `lag / dt` lands on it exactly.
-        let pace = Velocity::between(&load.pose, &self.to, self.grip, dt) - lag * dt.recip();
-        let pull = Pull {
-            load,
+        // The target's own motion, such that adding `error / dt` lands on it exactly.
+        let target_velocity =
+            Velocity::between(&body.pose, &self.to, self.grip, dt) - error * dt.recip();
+        let pull = DriveProblem {
+            body,
             arm,
-            lag,
-            pace,
-            spin: guess.map(|guess| guess.angular),
+            error,
+            target_velocity,
+            spin: estimate.map(|estimate| estimate.angular),
             dt,
         };
         match self.effort {
@@ -92,10 +101,10 @@ impl Drive {
                 max_speed,
             } => {
                 let (wanted, full_slip) = pull.wanted(max_force, max_torque, max_speed);
-                let most = [max_force * dt, (max_torque * dt).max(1e-9)];
-                match guess {
-                    Some(guess) => pull.pressing(wanted, guess, most, full_slip),
-                    None => pull.limited(wanted, most),
+                let max_impulses = [max_force * dt, (max_torque * dt).max(1e-9)];
+                match estimate {
+                    Some(estimate) => pull.pressing(wanted, estimate, max_impulses, full_slip),
+                    None => pull.limited(wanted, max_impulses),
                 }
             }
             Effort::Spring {
@@ -107,59 +116,66 @@ impl Drive {
     }
 }
 
-struct Pull<'a> {
-    load: &'a Load,
+struct DriveProblem<'a> {
+    body: &'a DrivenBody,
     arm: Vec3,
-    lag: Velocity,
-    pace: Velocity,
+    error: Velocity,
+    target_velocity: Velocity,
     spin: Option<Vec3>,
     dt: f32,
 }
 
-impl Pull<'_> {
+impl DriveProblem<'_> {
     /// How far the centre's velocity is from giving the grip `wanted`, before the part that is
     /// linear in the spin. In a fast turn the grip's arc leaves its tangent by centimetres.
     fn shortfall(&self, wanted: Vec3, spin: Vec3) -> Vec3 {
         let spin = self.spin.unwrap_or(spin).clamp_length_max(MAX_SPIN);
         let chord = (Quat::from_scaled_axis(spin * self.dt) * self.arm - self.arm) / self.dt;
-        wanted - self.load.velocity.linear - (chord - spin.cross(self.arm))
+        wanted - self.body.velocity.linear - (chord - spin.cross(self.arm))
     }
 
     /// The angular momentum about the grip when the grip moves `carried` of the mass.
     fn momentum(&self, carried: f32, shortfall: Vec3) -> Vec3 {
-        self.load.mass.inertia * self.load.velocity.angular + self.arm.cross(shortfall) * carried
+        self.body.mass.inertia * self.body.velocity.angular + self.arm.cross(shortfall) * carried
     }
 
     fn velocity(&self, impulse: Vec3, spin: Vec3) -> Velocity {
-        let rig = self.load.rig_velocity;
-        let own = self.load.velocity.linear + impulse / self.load.mass.mass - rig;
+        let rig = self.body.rig_velocity;
+        let own = self.body.velocity.linear + impulse / self.body.mass.mass - rig;
         Velocity::new(rig + own.clamp_length_max(MAX_SPEED), spin)
     }
 
-    fn spring(&self, linear: f32, angular: f32, damping_ratio: f32) -> Pulled {
-        let (mass, dt, rotation) = (self.load.mass, self.dt, self.load.pose.rotation);
+    fn spring(&self, linear: f32, angular: f32, damping_ratio: f32) -> DriveResponse {
+        let (mass, dt, rotation) = (self.body.mass, self.dt, self.body.pose.rotation);
         // An implicit step damps by `stiffness * dt` of its own accord. Counting that in keeps
         // the wrist the same at any tick rate.
-        let brace = |stiffness: f32, inertia: f32| {
+        let added = |stiffness: f32, inertia: f32| {
             dt * (2.0 * damping_ratio * (stiffness * inertia).sqrt()).max(stiffness * dt)
         };
         let own_inertia = rotate_tensor(mass.inertia_about(self.arm), rotation.inverse());
-        let diagonal = [0, 1, 2].map(|axis| brace(angular, own_inertia.col(axis)[axis].max(0.0)));
+        let diagonal = [0, 1, 2].map(|axis| added(angular, own_inertia.col(axis)[axis].max(0.0)));
         let added_inertia = rotate_tensor(Mat3::from_diagonal(diagonal.into()), rotation);
-        let added_mass = brace(linear, mass.mass).max(f32::MIN_POSITIVE);
+        let added_mass = added(linear, mass.mass).max(f32::MIN_POSITIVE);
 
-        let wanted = self.pace.linear
-            + self.lag.linear.clamp_length_max(LONGEST_STRETCH) * (linear * dt / added_mass);
-        let twist = added_inertia * self.pace.angular + self.lag.angular * (angular * dt);
+        let wanted = self.target_velocity.linear
+            + self.error.linear.clamp_length_max(LONGEST_STRETCH) * (linear * dt / added_mass);
+        let twist =
+            added_inertia * self.target_velocity.angular + self.error.angular * (angular * dt);
         self.damped(added_mass, wanted, added_inertia, twist)
     }
 
     /// One implicit step of dampers that draw the grip towards the velocity `wanted`, and the spin towards `twist / added_inertia`.
-    fn damped(&self, added_mass: f32, wanted: Vec3, added_inertia: Mat3, twist: Vec3) -> Pulled {
-        let mass = self.load.mass;
-        let mobility = mass.braced(self.arm, added_mass, added_inertia);
+    fn damped(
+        &self,
+        added_mass: f32,
+        wanted: Vec3,
+        added_inertia: Mat3,
+        twist: Vec3,
+    ) -> DriveResponse {
+        let mass = self.body.mass;
+        let mobility = mass.augmented_mobility(self.arm, added_mass, added_inertia);
         let carried = mass.mass * added_mass / (mass.mass + added_mass);
-        let mut velocity = self.load.velocity;
+        let mut velocity = self.body.velocity;
         for _ in 0..2 {
             let shortfall = self.shortfall(wanted, velocity.angular);
             let momentum = self.momentum(carried, shortfall) + twist;
@@ -169,7 +185,7 @@ impl Pull<'_> {
                 .clamp_length_max(MAX_SPIN);
             velocity = self.velocity((shortfall - spin.cross(self.arm)) * carried, spin);
         }
-        Pulled {
+        DriveResponse {
             velocity,
             mobility,
             tolerance: [f32::MAX; 2],
@@ -179,32 +195,34 @@ impl Pull<'_> {
     /// The velocity that closes the lag as fast as the drive could then stop again, and
     /// the speed and spin that it asks for where it reaches full strength against an obstacle.
     fn wanted(&self, max_force: f32, max_torque: f32, max_speed: f32) -> (Velocity, [f32; 2]) {
-        let mass = self.load.mass;
-        let close = |lag: Vec3, acceleration: f32| {
+        let mass = self.body.mass;
+        let close = |error: Vec3, acceleration: f32| {
             let step = BRAKING_SHARE * acceleration * self.dt / 2.0;
-            let speed = (4.0 * step * lag.length() / self.dt + step * step).sqrt() - step;
-            (lag / self.dt).clamp_length_max(speed.max(0.0))
+            let speed = (4.0 * step * error.length() / self.dt + step * step).sqrt() - step;
+            (error / self.dt).clamp_length_max(speed.max(0.0))
         };
         let strength = max_force / mass.mass;
-        let linear = (strength - self.load.gravity.length()).max(strength / 4.0);
-        let axis = self.lag.angular.normalize_or(Vec3::X);
+        let linear = (strength - self.body.gravity.length()).max(strength / 4.0);
+        let axis = self.error.angular.normalize_or(Vec3::X);
         let inertia = axis.dot(mass.inertia_about(self.arm) * axis);
-        let spare_torque = max_torque - mass.mass * self.arm.cross(self.load.gravity).length();
+        let spare_torque = max_torque - mass.mass * self.arm.cross(self.body.gravity).length();
         let angular = (spare_torque.max(max_torque / 4.0) / inertia)
             .min(linear / axis.cross(self.arm).length().max(1e-3));
-        let eager = self.pace.linear + close(self.lag.linear, linear).clamp_length_max(max_speed);
+        let eager = self.target_velocity.linear
+            + close(self.error.linear, linear).clamp_length_max(max_speed);
         let wanted = Velocity::new(
             self.stoppable(eager, strength),
-            (self.pace.angular + close(self.lag.angular, angular)).clamp_length_max(MAX_SPIN),
+            (self.target_velocity.angular + close(self.error.angular, angular))
+                .clamp_length_max(MAX_SPIN),
         );
         let full_slip = [(FULL_FORCE_DISTANCE, linear), (FULL_TORQUE_ANGLE, angular)]
-            .map(|(lag, acceleration)| close(Vec3::X * lag, acceleration).x.max(1e-3));
+            .map(|(error, acceleration)| close(Vec3::X * error, acceleration).x.max(1e-3));
         (wanted, full_slip)
     }
 
     /// Slows `wanted` to what the drive could stop from without passing a hand that stops too.
     fn stoppable(&self, wanted: Vec3, strength: f32) -> Vec3 {
-        let (rig, gravity) = (self.load.rig_velocity, self.load.gravity);
+        let (rig, gravity) = (self.body.rig_velocity, self.body.gravity);
         let direction = (wanted - rig).normalize_or_zero();
         let downhill = direction.dot(gravity);
         let spare = (strength * strength - gravity.length_squared() + downhill * downhill).max(0.0);
@@ -212,48 +230,48 @@ impl Pull<'_> {
         if braking >= HAND_BRAKING {
             return wanted;
         }
-        let room = self.lag.linear.dot(direction).max(0.0)
-            + self.pace.linear.distance_squared(rig) / (2.0 * HAND_BRAKING);
-        rig + (wanted - rig).clamp_length_max((2.0 * braking * room).sqrt())
+        let clearance = self.error.linear.dot(direction).max(0.0)
+            + self.target_velocity.linear.distance_squared(rig) / (2.0 * HAND_BRAKING);
+        rig + (wanted - rig).clamp_length_max((2.0 * braking * clearance).sqrt())
     }
 
-    /// In contact the drive is a damper, just strong enough that the guessed slip takes all its
+    /// In contact the drive is a damper, just strong enough that the estimated slip takes all its
     /// strength. A force that is fixed before the contacts are known makes a pressed body rattle.
     fn pressing(
         &self,
         wanted: Velocity,
-        guess: Velocity,
-        most: [f32; 2],
+        estimate: Velocity,
+        max_impulses: [f32; 2],
         full_slip: [f32; 2],
-    ) -> Pulled {
-        let bent = self.shortfall(wanted.linear, guess.angular) + self.load.velocity.linear;
+    ) -> DriveResponse {
+        let bent = self.shortfall(wanted.linear, estimate.angular) + self.body.velocity.linear;
         let slip = [
-            bent.distance(guess.at(self.arm)),
-            wanted.angular.distance(guess.angular),
+            bent.distance(estimate.at(self.arm)),
+            wanted.angular.distance(estimate.angular),
         ];
         // It only nears its limit, so two equal hands that press together still have a middle.
         let slip = [0, 1].map(|part| (slip[part] + full_slip[part] / 2.0).max(full_slip[part]));
-        let [added_mass, added_inertia] = [0, 1].map(|part| most[part] / slip[part]);
-        let pulled = self.damped(
+        let [added_mass, added_inertia] = [0, 1].map(|part| max_impulses[part] / slip[part]);
+        let response = self.damped(
             added_mass,
             wanted.linear,
             Mat3::IDENTITY * added_inertia,
             wanted.angular * added_inertia,
         );
-        Pulled {
+        DriveResponse {
             tolerance: slip.map(|slip| 0.1 * slip),
-            ..pulled
+            ..response
         }
     }
 
-    fn limited(&self, wanted: Velocity, [most_impulse, most_twist]: [f32; 2]) -> Pulled {
-        let mass = self.load.mass;
+    fn limited(&self, wanted: Velocity, [most_impulse, most_twist]: [f32; 2]) -> DriveResponse {
+        let mass = self.body.mass;
         // A drive at its limit is softened, not scaled. Scaling would leave a thin rod's long
         // axis short of the tiny torque it needs, and spin it up.
         let (mut carried, mut softness, mut spin) = (mass.mass, 0.0_f32, wanted.angular);
         let mut impulse = Vec3::ZERO;
         let droops =
-            mass.mass * self.arm.length() * self.load.gravity.length() * self.dt > most_twist;
+            mass.mass * self.arm.length() * self.body.gravity.length() * self.dt > most_twist;
         let drag = 1.0 + if droops { DROOP_DAMPING * self.dt } else { 0.0 };
         for _ in 0..12 {
             let shortfall = self.shortfall(wanted.linear, spin);
@@ -276,7 +294,7 @@ impl Pull<'_> {
             carried = could_carry;
         }
 
-        Pulled {
+        DriveResponse {
             velocity: self.velocity(impulse, spin.clamp_length_max(MAX_SPIN)),
             mobility: mass.mobility(),
             tolerance: [f32::MAX; 2],

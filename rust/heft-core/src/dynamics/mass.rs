@@ -47,12 +47,12 @@ impl Mass {
     }
 
     pub fn mobility(&self) -> Mobility {
-        self.braced(Vec3::ZERO, 0.0, Mat3::ZERO)
+        self.augmented_mobility(Vec3::ZERO, 0.0, Mat3::ZERO)
     }
 
     /// The mobility when held at `arm`. Over one implicit step, a spring and damper act exactly
     /// as an extra point mass and inertia would, which is how contacts come to feel them.
-    pub(super) fn braced(&self, arm: Vec3, mass: f32, inertia: Mat3) -> Mobility {
+    pub(super) fn augmented_mobility(&self, arm: Vec3, mass: f32, inertia: Mat3) -> Mobility {
         let total = self.mass + mass;
         let inertia = self.inertia + inertia + point_inertia(arm) * (self.mass * mass / total);
         Mobility {
@@ -63,7 +63,8 @@ impl Mass {
     }
 }
 
-/// How a body's velocity answers an impulse. All arms are from its centre of mass.
+/// The inverse mass matrix `M⁻¹`, which turns an impulse into a change of velocity. All arms are
+/// from the body's centre of mass.
 #[derive(Clone, Copy, Debug)]
 pub struct Mobility {
     inverse_mass: Mat3,
@@ -111,8 +112,8 @@ impl Mobility {
         self.response(impulse, arm.cross(impulse))
     }
 
-    /// The speed that a unit impulse along `direction` gives the point it is applied at.
-    pub fn give(&self, arm: Vec3, direction: Vec3) -> f32 {
+    /// `J·M⁻¹·Jᵀ`: the speed that a unit impulse along `direction` gives its own point.
+    pub fn inverse_effective_mass(&self, arm: Vec3, direction: Vec3) -> f32 {
         self.response_at(arm, direction).at(arm).dot(direction)
     }
 }

@@ -1,25 +1,29 @@
-//! A few bodies near each other, for one tick: solve, sweep the result, add what it hit, repeat.
+//! One island for one tick: solve, sweep the result, add what it hit, repeat.
 
 use super::body::{Body, BodyId, Material, Role};
+use super::cache::{ContactCache, Impact, MAX_POINTS};
 use super::contact::{Contact, Pair};
-use super::touches::{Impact, MOST_POINTS, Touches};
+use super::filter::PairFilter;
 use crate::geometry::{Gap, Manifold, SKIN, each_close_pair, sweep, sweep_pair};
 
-const MOST_ROUNDS: usize = 8;
-const MOST_ITERATIONS: usize = 40;
+/// Each round adds the first hit of each pair. A blade in a corner needs a few.
+const MAX_ROUNDS: usize = 8;
+/// Warm-started contacts converge in a few, so this bounds only a jam.
+const MAX_ITERATIONS: usize = 40;
 /// Friction can wedge a body and never settle. The iterations after these only keep it out.
 const FRICTION_ITERATIONS: usize = 28;
-const MOST_REVISIONS: usize = 4;
-const MOST_SHORTENINGS: usize = 6;
-/// In m/s.
-const SETTLED: f32 = 1e-4;
-/// The share of a missing skin that is won back in a tick, and the most speed that may add.
-const RECOVERY_SHARE: f32 = 0.4;
-const RECOVERY_SPEED: f32 = 0.3;
+/// A drive's strength is linearised about the last result, which is close by the second pass.
+const MAX_RELINEARIZATIONS: usize = 4;
+/// Shortening one path can put it in the way of another. The second half stops bodies outright.
+const MAX_SHORTENINGS: usize = 6;
+/// In m/s. An iteration that changes less moves nothing by more than a micrometre in a tick.
+const CONVERGED: f32 = 1e-4;
+/// The share of a missing skin that is won back in a tick. All of it at once would overshoot.
+const BAUMGARTE: f32 = 0.4;
+/// In m/s. Faster recovery from a deep overlap would launch things.
+const MAX_RECOVERY_SPEED: f32 = 0.3;
 
-/// Says whether two bodies that their layers would let collide really do. It is asked only once
-/// they come close, so it is also the place to fill in their materials.
-type Filter<'a> = &'a mut dyn FnMut(&mut Body, &mut Body) -> bool;
+type Filter<'a> = &'a mut dyn PairFilter;
 
 /// Refilled every tick. Once grown, it allocates nothing.
 #[derive(Default)]
@@ -75,25 +79,25 @@ impl Scene {
     }
 
     /// Sets every body's `velocity` so that no swept body passes into anything within `dt`.
-    pub fn solve(&mut self, dt: f32, touches: &mut Touches, filter: Filter) {
+    pub fn solve(&mut self, dt: f32, cache: &mut ContactCache, filter: Filter) {
         self.pairs.clear();
         self.contacts.clear();
         self.impacts.clear();
         for body in self.bodies_mut() {
             (body.swept, body.pressure, body.touching) = (false, 0.0, false);
-            body.restart(dt);
+            body.prepare(dt);
         }
         for index in 0..self.count {
-            if matches!(self.bodies[index].role, Role::Steered | Role::Guided) {
-                self.start_sweeping(index, dt, touches, filter);
+            if matches!(self.bodies[index].role, Role::Driven | Role::Guided) {
+                self.start_sweeping(index, dt, cache, filter);
             }
         }
         self.resting_count = self.contacts.len();
         let mut clear = false;
-        for _ in 0..MOST_ROUNDS {
-            self.settle(dt);
+        for _ in 0..MAX_ROUNDS {
+            self.solve_constraints(dt);
             let known = self.contacts.len();
-            self.sweep_pushed_bodies(dt, touches, filter);
+            self.sweep_pushed_bodies(dt, cache, filter);
             if self.contacts.len() == known {
                 self.add_swept_contacts(dt, filter);
             }
@@ -103,33 +107,33 @@ impl Scene {
             }
         }
         if !clear {
-            self.settle(dt);
+            self.solve_constraints(dt);
             self.shorten_paths(dt, filter);
         }
-        self.remember(dt, touches);
+        self.store_impulses(dt, cache);
     }
 
     fn ids(&self, pair: usize) -> [BodyId; 2] {
         self.pairs[pair].bodies.map(|index| self.bodies[index].id)
     }
 
-    fn is_allowed(&mut self, pair: usize, filter: Filter) -> bool {
+    fn is_confirmed(&mut self, pair: usize, filter: Filter) -> bool {
         let pair = &mut self.pairs[pair];
-        if pair.allowed.is_none()
+        if pair.confirmed.is_none()
             && let Ok([a, b]) = self.bodies.get_disjoint_mut(pair.bodies)
         {
-            pair.allowed = Some(filter(a, b));
+            pair.confirmed = Some(filter.confirm(a, b));
             pair.material =
                 (a.material.unwrap_or_default()).against(b.material.unwrap_or_default());
         }
-        pair.allowed == Some(true)
+        pair.confirmed == Some(true)
     }
 
-    fn start_sweeping(&mut self, index: usize, dt: f32, touches: &Touches, filter: Filter) {
+    fn start_sweeping(&mut self, index: usize, dt: f32, cache: &ContactCache, filter: Filter) {
         self.bodies[index].swept = true;
         for other in 0..self.count {
             let (a, b) = (&self.bodies[index], &self.bodies[other]);
-            if b.swept || (a.group != 0 && a.group == b.group) {
+            if b.swept {
                 continue;
             }
             // The same order every tick, or remembered impulses would be for the wrong body.
@@ -139,34 +143,34 @@ impl Scene {
             } else {
                 ([index, other], a, b)
             };
-            let yields = [a.yields_to(b), b.yields_to(a)];
-            if yields != [false; 2] {
+            let responds = filter.rules().responses(a, b);
+            if responds != [false; 2] {
                 self.pairs.push(Pair {
                     bodies,
-                    yields,
+                    responds,
                     material: Material::default(),
-                    allowed: None,
+                    confirmed: None,
                 });
-                self.add_resting_contacts(self.pairs.len() - 1, dt, touches, filter);
+                self.add_resting_contacts(self.pairs.len() - 1, dt, cache, filter);
             }
         }
     }
 
     /// A pushed body may be pinned against something else, which must then push back.
-    fn sweep_pushed_bodies(&mut self, dt: f32, touches: &Touches, filter: Filter) {
+    fn sweep_pushed_bodies(&mut self, dt: f32, cache: &ContactCache, filter: Filter) {
         for index in 0..self.count {
             let body = &self.bodies[index];
-            if body.role == Role::Loose && !body.swept && body.velocity != body.coasting {
-                self.start_sweeping(index, dt, touches, filter);
+            if body.role == Role::Dynamic && !body.swept && body.velocity != body.free_velocity {
+                self.start_sweeping(index, dt, cache, filter);
             }
         }
     }
 
-    fn add_resting_contacts(&mut self, pair: usize, dt: f32, touches: &Touches, filter: Filter) {
-        let touch = touches.get(self.ids(pair));
-        let bounce_speed = touch.map_or(0.0, |touch| touch.bounce_speed);
+    fn add_resting_contacts(&mut self, pair: usize, dt: f32, cache: &ContactCache, filter: Filter) {
+        let cached = cache.get(self.ids(pair));
+        let bounce_speed = cached.map_or(0.0, |cached| cached.bounce_speed);
         let [a, b] = self.pairs[pair].bodies.map(|index| &self.bodies[index]);
-        let within = match touch {
+        let within = match cached {
             None => 0.9 * SKIN,
             Some(_) if bounce_speed > 0.0 => 10.0 * SKIN,
             Some(_) => 2.0 * SKIN,
@@ -176,69 +180,69 @@ impl Scene {
             (&a.collider, &a.pose),
             (&b.collider, &b.pose),
             within,
-            |meeting| {
+            |pieces| {
                 // Outside the skin only what pressed before counts. The edge of the next floor tile
                 // is near too, and would trip a sliding body.
-                let pressed = touch.is_some_and(|touch| touch.pressed_along(meeting.gap.normal));
-                if pressed || meeting.gap.distance < 0.9 * SKIN {
-                    self.manifold
-                        .each_point(&meeting, |gap| self.gaps.push(gap));
+                let pressed =
+                    cached.is_some_and(|cached| cached.has_impulse_along(pieces.gap.normal));
+                if pressed || pieces.gap.distance < 0.9 * SKIN {
+                    self.manifold.each_point(&pieces, |gap| self.gaps.push(gap));
                 }
             },
         );
-        if self.gaps.is_empty() || !self.is_allowed(pair, filter) {
+        if self.gaps.is_empty() || !self.is_confirmed(pair, filter) {
             return;
         }
         keep_spread(&mut self.gaps);
         let [a, b] = self.pairs[pair].bodies.map(|index| &self.bodies[index]);
-        let keeps_skin = a.role == Role::Steered || b.role == Role::Steered;
+        let keeps_skin = a.role == Role::Driven || b.role == Role::Driven;
         let first = self.contacts.len();
         for gap in &self.gaps {
             let missing = (SKIN - gap.distance) / dt;
             let recovery = if keeps_skin {
-                (missing * RECOVERY_SHARE).min(RECOVERY_SPEED)
+                (missing * BAUMGARTE).min(MAX_RECOVERY_SPEED)
             } else {
                 0.0
             };
             let mut contact = Contact::new(pair, [a, b], &[a.pose, b.pose], *gap);
-            contact.least_speed = if bounce_speed > 0.0 {
+            contact.min_normal_speed = if bounce_speed > 0.0 {
                 bounce_speed
             } else {
                 missing.min(recovery)
             };
             self.contacts.push(contact);
         }
-        if let Some(touch) = touch {
-            touch.warm(&mut self.contacts[first..]);
+        if let Some(cached) = cached {
+            cached.warm_start(&mut self.contacts[first..]);
         }
     }
 
     fn add_swept_contacts(&mut self, dt: f32, filter: Filter) {
         for pair in 0..self.pairs.len() {
-            if self.pairs[pair].allowed == Some(false) {
+            if self.pairs[pair].confirmed == Some(false) {
                 continue;
             }
             let [a, b] = self.pairs[pair].bodies.map(|index| &self.bodies[index]);
-            let Some(meeting) = sweep_pair(&a.collider, &a.path(dt), &b.collider, &b.path(dt))
+            let Some(pieces) = sweep_pair(&a.collider, &a.path(dt), &b.collider, &b.path(dt))
             else {
                 continue;
             };
             let first = self.contacts.len();
-            self.manifold.each_point(&meeting, |gap| {
+            self.manifold.each_point(&pieces, |gap| {
                 // Linear about the poses at the hit, where the answer will be.
-                let mut contact = Contact::new(pair, [a, b], &meeting.poses, gap);
-                contact.least_speed =
-                    (meeting.room - gap.distance) / dt - contact.closing_speed * meeting.fraction;
+                let mut contact = Contact::new(pair, [a, b], &pieces.poses, gap);
+                contact.min_normal_speed = (pieces.clearance - gap.distance) / dt
+                    - contact.closing_speed * pieces.fraction;
                 self.contacts.push(contact);
             });
-            if !self.is_allowed(pair, filter) {
+            if !self.is_confirmed(pair, filter) {
                 self.contacts.truncate(first);
             }
         }
     }
 
     /// Solves drives, rows and the contacts known so far, together.
-    fn settle(&mut self, dt: f32) {
+    fn solve_constraints(&mut self, dt: f32) {
         let bodies = &mut self.bodies[..self.count];
         if self.contacts.is_empty() && bodies.iter().all(|body| body.rows.is_empty()) {
             return;
@@ -248,31 +252,31 @@ impl Scene {
             .iter()
             .flat_map(|contact| self.pairs[contact.pair].bodies)
         {
-            bodies[index].touch();
+            bodies[index].begin_contact();
         }
-        for _ in 0..MOST_REVISIONS {
+        for _ in 0..MAX_RELINEARIZATIONS {
             for body in bodies.iter_mut() {
-                body.restart(dt);
+                body.prepare(dt);
             }
             for contact in &mut self.contacts {
                 contact.warm_start(&self.pairs[contact.pair], bodies);
             }
-            for iteration in 0..MOST_ITERATIONS {
-                let mut change = bodies.iter_mut().map(Body::relax_rows).fold(0.0, f32::max);
+            for iteration in 0..MAX_ITERATIONS {
+                let mut change = bodies.iter_mut().map(Body::solve_rows).fold(0.0, f32::max);
                 for contact in &mut self.contacts {
-                    change = change.max(contact.relax(
+                    change = change.max(contact.solve(
                         &self.pairs[contact.pair],
                         bodies,
                         iteration < FRICTION_ITERATIONS,
                     ));
                 }
-                if change < SETTLED {
+                if change < CONVERGED {
                     break;
                 }
             }
             if !bodies
                 .iter()
-                .any(|body| body.touching && body.belies_guess(dt))
+                .any(|body| body.touching && body.needs_relinearization(dt))
             {
                 break;
             }
@@ -285,23 +289,25 @@ impl Scene {
 
     /// The last resort: whatever still hits something goes only as far as is safe.
     fn shorten_paths(&mut self, dt: f32, filter: Filter) {
-        for pass in 0..MOST_SHORTENINGS {
+        for pass in 0..MAX_SHORTENINGS {
             let mut shortened = false;
             for pair in 0..self.pairs.len() {
                 let [a, b] = self.pairs[pair].bodies.map(|index| &self.bodies[index]);
                 let Some(hit) = sweep(&a.collider, &a.path(dt), &b.collider, &b.path(dt)) else {
                     continue;
                 };
-                if !self.is_allowed(pair, filter) {
+                if !self.is_confirmed(pair, filter) {
                     continue;
                 }
-                let share = if pass < MOST_SHORTENINGS / 2 {
+                let share = if pass < MAX_SHORTENINGS / 2 {
                     0.95 * hit.fraction
                 } else {
                     0.0
                 };
-                let Pair { bodies, yields, .. } = self.pairs[pair];
-                for side in (0..2).filter(|side| yields[*side]) {
+                let Pair {
+                    bodies, responds, ..
+                } = self.pairs[pair];
+                for side in (0..2).filter(|side| responds[*side]) {
                     let body = &mut self.bodies[bodies[side]];
                     body.velocity = body.velocity * share;
                 }
@@ -313,25 +319,27 @@ impl Scene {
         }
     }
 
-    fn remember(&mut self, dt: f32, touches: &mut Touches) {
+    fn store_impulses(&mut self, dt: f32, cache: &mut ContactCache) {
         for (index, pair) in self
             .pairs
             .iter()
             .enumerate()
-            .filter(|(_, pair)| pair.allowed == Some(true))
+            .filter(|(_, pair)| pair.confirmed == Some(true))
         {
             let ids = self.ids(index);
             let pressing = || {
                 self.contacts
                     .iter()
-                    .filter(|contact| contact.pair == index && contact.push > 0.0)
+                    .filter(|contact| contact.pair == index && contact.normal_impulse > 0.0)
             };
-            let Some(hardest) = pressing().max_by(|x, y| x.push.total_cmp(&y.push)) else {
-                touches.linger(ids);
+            let Some(hardest) =
+                pressing().max_by(|x, y| x.normal_impulse.total_cmp(&y.normal_impulse))
+            else {
+                cache.keep_alive(ids);
                 continue;
             };
             let speed = hardest.closing_speed.max(0.0);
-            if touches.press(ids, pressing(), speed, pair.material.bounce) {
+            if cache.store(ids, pressing(), speed, pair.material.bounce) {
                 self.impacts.push(Impact {
                     bodies: ids,
                     point: hardest.gap.point,
@@ -344,7 +352,10 @@ impl Scene {
                         .any(|contact| contact.pair == index),
                 });
             }
-            let force = pressing().map(|contact| contact.push).sum::<f32>() / dt;
+            let force = pressing()
+                .map(|contact| contact.normal_impulse)
+                .sum::<f32>()
+                / dt;
             pair.bodies
                 .iter()
                 .for_each(|body| self.bodies[*body].pressure += force);
@@ -357,7 +368,7 @@ impl Scene {
 fn keep_spread(gaps: &mut Vec<Gap>) {
     let unlike = |x: &Gap, y: &Gap| x.point.distance(y.point) + 0.2 * x.normal.distance(y.normal);
     let mut kept = 0;
-    while kept < gaps.len().min(MOST_POINTS) {
+    while kept < gaps.len().min(MAX_POINTS) {
         let score = |gap: &Gap| {
             gaps[..kept]
                 .iter()

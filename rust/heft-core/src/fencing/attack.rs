@@ -8,17 +8,21 @@ use crate::math::{Pose, blend, ease};
 
 /// The blade's angle short of its aim, when raised and when it has followed through.
 const RAISED: f32 = 1.6;
+/// Just past its aim, so that the cut does not slow down before it lands.
 const FOLLOWED_THROUGH: f32 = -0.3;
 /// The arm turns by this share of the blade's angle, and the wrist does the rest.
 const ARM_SHARE: f32 = 0.6;
 /// The furthest from overhead that a cut comes. Lower ones would start in the floor.
 const WIDEST_SLANT: f32 = 1.9;
+/// Long enough for a player to see the cut coming.
 const WIND_UP_SECONDS: f32 = 0.5;
+/// Slower than the strike, which leaves the player an opening.
 const WITHDRAW_SECONDS: f32 = 0.4;
+/// At the pace of the withdrawal, so that the two look like one motion.
 const LOWER_SECONDS: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Phase {
+enum AttackPhase {
     Rest,
     WindUp,
     Strike,
@@ -64,7 +68,7 @@ impl Cut {
 pub(super) struct Attack {
     rng: Rng,
     cut: Cut,
-    phase: Phase,
+    phase: AttackPhase,
     progress: f32,
 }
 
@@ -74,19 +78,22 @@ impl Attack {
         Self {
             cut: Cut::draw(&mut rng),
             rng,
-            phase: Phase::Rest,
+            phase: AttackPhase::Rest,
             progress: 0.0,
         }
     }
 
     pub fn is_swinging(&self) -> bool {
-        matches!(self.phase, Phase::WindUp | Phase::Strike | Phase::Withdraw)
+        matches!(
+            self.phase,
+            AttackPhase::WindUp | AttackPhase::Strike | AttackPhase::Withdraw
+        )
     }
 
     /// Gives up a cut that is under way.
     pub fn break_off(&mut self) {
-        if self.phase != Phase::Rest {
-            (self.cut, self.phase) = (Cut::draw(&mut self.rng), Phase::Rest);
+        if self.phase != AttackPhase::Rest {
+            (self.cut, self.phase) = (Cut::draw(&mut self.rng), AttackPhase::Rest);
         }
         self.progress = 0.0;
     }
@@ -94,27 +101,27 @@ impl Attack {
     /// Where the hand should be `seconds` later.
     pub fn step(&mut self, reach: f32, seconds: f32) -> Pose {
         let (length, next) = match self.phase {
-            Phase::Rest => (self.cut.rest_seconds, Phase::WindUp),
-            Phase::WindUp => (WIND_UP_SECONDS, Phase::Strike),
-            Phase::Strike => (self.cut.strike_seconds, Phase::Withdraw),
-            Phase::Withdraw => (WITHDRAW_SECONDS, Phase::Lower),
-            Phase::Lower => (LOWER_SECONDS, Phase::Rest),
+            AttackPhase::Rest => (self.cut.rest_seconds, AttackPhase::WindUp),
+            AttackPhase::WindUp => (WIND_UP_SECONDS, AttackPhase::Strike),
+            AttackPhase::Strike => (self.cut.strike_seconds, AttackPhase::Withdraw),
+            AttackPhase::Withdraw => (WITHDRAW_SECONDS, AttackPhase::Lower),
+            AttackPhase::Lower => (LOWER_SECONDS, AttackPhase::Rest),
         };
         self.progress += seconds / length;
         if self.progress >= 1.0 {
             (self.phase, self.progress) = (next, 0.0);
-            if next == Phase::Rest {
+            if next == AttackPhase::Rest {
                 self.cut = Cut::draw(&mut self.rng);
             }
         }
         let (share, guard) = (ease(self.progress), guard(reach));
         let raised = nearer_edge(self.cut.at(0.0, reach), &guard);
         match self.phase {
-            Phase::Rest => guard,
-            Phase::WindUp => blend(&guard, &raised, share),
-            Phase::Strike => self.cut.at(share, reach),
-            Phase::Withdraw => self.cut.at(1.0 - share, reach),
-            Phase::Lower => blend(&raised, &guard, share),
+            AttackPhase::Rest => guard,
+            AttackPhase::WindUp => blend(&guard, &raised, share),
+            AttackPhase::Strike => self.cut.at(share, reach),
+            AttackPhase::Withdraw => self.cut.at(1.0 - share, reach),
+            AttackPhase::Lower => blend(&raised, &guard, share),
         }
     }
 }

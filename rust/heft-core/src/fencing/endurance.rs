@@ -1,6 +1,6 @@
 //! A pool of energy that effort drains and rest refills.
 
-use crate::holding::Strain;
+use crate::grip::Strain;
 
 /// An exhausted fighter has recovered at this energy.
 const RECOVERED_ENERGY: f32 = 0.3;

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::stance::{CHEST, grip, guard};
+use crate::dynamics::Body;
 use crate::math::Pose;
 
 /// A blade is ignored until a turn of the wrist could bring its tip this near to the chest.
@@ -14,6 +15,7 @@ const FOIBLE: f32 = 0.8;
 /// A block further along the other blade than this would be missed, so it is moved in, by at
 /// most a lunge.
 const TIP: f32 = 0.9;
+/// How far a fighter leans without taking a step.
 const LUNGE: f32 = 0.15;
 /// How far to the side of the line of attack it blocks, which must clear its own body.
 const WIDTH: f32 = 0.38;
@@ -22,11 +24,11 @@ const HEADROOM: f32 = 0.24;
 /// How far its blade slopes into the blow, which would otherwise bend it back and slide off the point.
 const LEAN: f32 = 0.1;
 /// Off the line of attack by less than this sine, a blade does not show where it comes from.
-const LEAST_SLANT: f32 = 0.6;
+const MIN_SLANT: f32 = 0.6;
 /// How much it prefers its point up to keeping it where it is.
 const POINT_UP: f32 = 0.6;
 
-/// Another blade, in the bot's space.
+/// The line of another blade. A bot is given it in its own space.
 #[derive(Clone, Copy, Debug)]
 pub struct Threat {
     pub hilt: Vec3,
@@ -34,6 +36,18 @@ pub struct Threat {
 }
 
 impl Threat {
+    /// The global line of a solved body's blade, which runs along -Z from the local pose `grip`.
+    pub fn of(body: &Body, grip: &Pose, dt: f32) -> Option<Self> {
+        let (bounds, along) = (body.collider.bounds()?, grip.rotation * Vec3::NEG_Z);
+        let length = (bounds.center() - grip.translation).dot(along)
+            + bounds.half_extents().dot(along.abs());
+        let pose = body.end_pose(dt);
+        Some(Self {
+            hilt: pose.transform_point(grip.translation),
+            tip: pose.transform_point(grip.translation + along * length),
+        })
+    }
+
     /// From the bot's chest to the nearest part of the blade.
     pub fn distance(&self) -> f32 {
         CHEST.distance(self.nearest_to(CHEST))
@@ -69,7 +83,7 @@ impl Parry {
         let slant = (tip - hilt)
             .normalize_or_zero()
             .reject_from_normalized(line);
-        let side = if slant.length() > LEAST_SLANT {
+        let side = if slant.length() > MIN_SLANT {
             slant
         } else {
             self.side.reject_from_normalized(line)

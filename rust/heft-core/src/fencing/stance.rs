@@ -4,7 +4,9 @@ use glam::{Mat3, Quat, Vec3};
 
 use crate::math::Pose;
 
+/// An adult's right shoulder.
 pub const SHOULDER: Vec3 = Vec3::new(0.15, 1.4, 0.0);
+/// What an opponent aims at.
 pub const CHEST: Vec3 = Vec3::new(0.0, 1.3, 0.0);
 
 /// The hand at ease, with the blade up and leaning forward.

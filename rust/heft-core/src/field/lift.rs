@@ -3,11 +3,13 @@
 use glam::Vec3;
 
 use super::item::Item;
-use super::settings::Settings;
+use super::settings::FieldSettings;
 use crate::geometry::{Collider, Path, first_touch, nearest};
 use crate::math::{Aabb, BoundingVolume, Pose};
 
+/// Longer than it takes to rise by the default `max_lift`.
 const LOOK_AHEAD_SECONDS: f32 = 0.6;
+/// A flick of the wrist must not have the whole room searched.
 const LONGEST_LOOK: f32 = 2.0;
 /// Keeps a trembling hand from looking far ahead.
 const SMOOTHING_SECONDS: f32 = 0.08;
@@ -15,12 +17,16 @@ const SMOOTHING_SECONDS: f32 = 0.08;
 const SIDE_MARGIN: f32 = 0.005;
 /// The gap left under cargo, which is how far it falls when let go over a tower.
 const HOVER: f32 = 0.012;
+/// Steps of 6 cm at the default `max_lift`. A sweep down from the free one finds the exact height.
 const HEIGHTS_TRIED: usize = 16;
+/// In m/s. It clears a table that is met at walking pace.
 const RISE_SPEED: f32 = 3.0;
+/// Half as fast, since arriving late on the way down hits nothing.
 const SINK_SPEED: f32 = 1.5;
 /// Sinking slows over the last stretch, so that the drive does not overshoot onto a tower.
 const SINK_RATE: f32 = 10.0;
-const LEAST_SINK_SPEED: f32 = 0.05;
+/// Ends the exponential approach in a finite time.
+const MIN_SINK_SPEED: f32 = 0.05;
 
 #[derive(Default)]
 pub(super) struct Lift {
@@ -41,7 +47,7 @@ impl Lift {
     }
 
     /// The global box in which obstacles matter. `target` is the cargo's pose with no lift.
-    pub fn bounds(&self, cargo: &Item, target: &Pose, settings: &Settings) -> Option<Aabb> {
+    pub fn bounds(&self, cargo: &Item, target: &Pose, settings: &FieldSettings) -> Option<Aabb> {
         let own = cargo.collider.bounds()?;
         let wanted = own.transform_by(target);
         let mut bounds = wanted
@@ -55,7 +61,7 @@ impl Lift {
         &mut self,
         cargo: &Item,
         target: &Pose,
-        settings: &Settings,
+        settings: &FieldSettings,
         obstacles: impl Iterator<Item = (&'a Collider, Pose)> + Clone,
         dt: f32,
     ) {
@@ -66,11 +72,11 @@ impl Lift {
             .find_map(|look| self.clear_height(cargo, target, look, max_lift, obstacles.clone()))
             .unwrap_or(0.0);
         let [rise, fastest_sink] = [RISE_SPEED, SINK_SPEED].map(|speed| settings.at_least(speed));
-        let sink = ((self.height - wanted) * SINK_RATE).clamp(LEAST_SINK_SPEED, fastest_sink);
+        let sink = ((self.height - wanted) * SINK_RATE).clamp(MIN_SINK_SPEED, fastest_sink);
         self.height = wanted.clamp(self.height - sink * dt, self.height + rise * dt);
     }
 
-    fn look(&self, settings: &Settings) -> Vec3 {
+    fn look(&self, settings: &FieldSettings) -> Vec3 {
         (self.drift * LOOK_AHEAD_SECONDS).clamp_length_max(settings.at_least(LONGEST_LOOK))
     }
 

@@ -1,6 +1,6 @@
 use glam::Vec3;
 
-use super::settings::Settings;
+use super::settings::FieldSettings;
 use crate::math::Pose;
 
 /// A body under gravity that rises or falls slower than this is standing on something.
@@ -9,7 +9,7 @@ const STANDING_SPEED: f32 = 0.05;
 /// The change of velocity that a push gives a body whose centre of mass is at `position`.
 /// `seconds` is the length of the tick, or `None` for the opening burst.
 pub fn push(
-    settings: &Settings,
+    settings: &FieldSettings,
     owner: &Pose,
     (position, velocity): (Vec3, Vec3),
     (mass, gravity): (f32, Vec3),

@@ -47,7 +47,7 @@ impl Region {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Settings {
+pub struct FieldSettings {
     pub region: Region,
     pub grab_offset: Vec3,
     /// Whether cargo turns about the vertical as the owner does.
@@ -65,14 +65,14 @@ pub struct Settings {
     pub world_scale: f32,
 }
 
-impl Settings {
+impl FieldSettings {
     /// Stretches a distance or a speed to suit a giant.
     pub(super) fn at_least(&self, metres: f32) -> f32 {
         metres * self.world_scale.max(1.0)
     }
 }
 
-impl Default for Settings {
+impl Default for FieldSettings {
     fn default() -> Self {
         Self {
             region: Region::Beam(Vec3::new(2.0, 2.0, 3.0)),

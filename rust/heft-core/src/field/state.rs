@@ -5,29 +5,33 @@ use glam::{Quat, Vec3};
 use super::cargo::Cargo;
 use super::item::{Item, leveled};
 use super::lift::Lift;
-use super::settings::Settings;
+use super::settings::FieldSettings;
 use crate::dynamics::{BodyId, Drive};
-use crate::geometry::{Collider, SKIN, find_room, nearest};
+use crate::geometry::{Collider, SKIN, find_free_pose, nearest};
 use crate::math::{Aabb, Pose, Velocity, twist_between};
 
 /// A pulled body reaches `pull_speed` in this time, or sooner at the least acceleration.
 const PULL_RAMP_SECONDS: f32 = 0.1;
-const LEAST_PULL_ACCELERATION: f32 = 60.0;
+/// About 6 g, so that a slow pull still lifts a body against gravity and friction.
+const MIN_PULL_ACCELERATION: f32 = 60.0;
 /// Cargo is on the end of a long lever, so it needs more to keep up with a turn of the wrist.
 const CARRY_STRENGTH: f32 = 2.5;
 /// A pulled body that is this late is stuck, and is let go.
-const PATIENCE_SECONDS: f32 = 2.0;
+const STUCK_SECONDS: f32 = 2.0;
 /// Bodies that arrive together can jam around the location. Once they are this late, the distance
 /// that counts as arriving grows, up to a few times their size.
 const JAM_SECONDS: f32 = 0.3;
-const MOST_JAM_REACHES: f32 = 4.0;
+/// Further than this, the first body would visibly be taken from afar.
+const MAX_JAM_REACHES: f32 = 4.0;
+/// The solver keeps bodies a skin apart, so touching means a little more than that.
 const WELD_GAP: f32 = 2.0 * SKIN;
 /// Cargo this near its place is inside the field, wherever `grab_offset` puts that place.
 const NEAR_LOCATION: f32 = 0.25;
+/// How far teleported cargo may be put from its place: the default grab offset's length.
 const TELEPORT_ROOM: f32 = 1.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mode {
+pub enum FieldMode {
     #[default]
     Off,
     Push,
@@ -35,7 +39,7 @@ pub enum Mode {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Event {
+pub enum FieldEvent {
     PickedUp(BodyId),
     /// A member left the cargo, with this velocity.
     Dropped(BodyId, Velocity),
@@ -56,11 +60,11 @@ struct Pulled {
 /// [`Self::lift_over`], and then solve the drives.
 #[derive(Default)]
 pub struct Field {
-    pub settings: Settings,
+    pub settings: FieldSettings,
     pub cargo: Cargo,
     /// For the owner to drain.
-    pub events: Vec<Event>,
-    mode: Mode,
+    pub events: Vec<FieldEvent>,
+    mode: FieldMode,
     /// Seconds since the mode began.
     age: f32,
     pulled: Vec<Pulled>,
@@ -76,19 +80,19 @@ pub struct Field {
 }
 
 impl Field {
-    pub fn mode(&self) -> Mode {
+    pub fn mode(&self) -> FieldMode {
         self.mode
     }
 
     /// Ends the present push or pull, unless it is the one asked for.
-    pub fn set_mode(&mut self, mode: Mode) {
+    pub fn set_mode(&mut self, mode: FieldMode) {
         if mode == self.mode {
             return;
         }
         self.abandon_pulled();
         self.drop_cargo();
-        if self.mode != Mode::Off {
-            self.events.push(Event::Deactivated);
+        if self.mode != FieldMode::Off {
+            self.events.push(FieldEvent::Deactivated);
         }
         (self.mode, self.age) = (mode, 0.0);
     }
@@ -99,7 +103,7 @@ impl Field {
     }
 
     pub fn is_taking(&self) -> bool {
-        self.mode == Mode::Pull && self.age <= self.settings.pull_time
+        self.mode == FieldMode::Pull && self.age <= self.settings.pull_time
     }
 
     pub fn lift(&self) -> f32 {
@@ -143,7 +147,7 @@ impl Field {
         let (wanted, eye) = (carriage * whole.pose, Some(owner.translation));
         let velocity = whole.velocity.rotated(carriage.rotation);
         let range = self.settings.at_least(TELEPORT_ROOM);
-        find_room(&whole.collider, &wanted, eye, range, obstacles)
+        find_free_pose(&whole.collider, &wanted, eye, range, obstacles)
             .map(|pose| self.cargo.set_motion(pose, velocity))
             .is_some()
     }
@@ -203,11 +207,11 @@ impl Field {
     pub fn remove(&mut self, id: BodyId) {
         if let Some(index) = self.pulled.iter().position(|pulled| pulled.item.id == id) {
             self.pulled.remove(index);
-            self.events.push(Event::Abandoned(id));
+            self.events.push(FieldEvent::Abandoned(id));
         }
         let member = self.cargo.velocities().find(|member| member.0 == id);
         if let Some((_, velocity)) = member {
-            self.events.push(Event::Dropped(id, velocity));
+            self.events.push(FieldEvent::Dropped(id, velocity));
             self.attitude *= self.cargo.remove(id);
             self.attitude = leveled(self.attitude);
         }
@@ -219,7 +223,7 @@ impl Field {
     /// Welds what has arrived, and lets go of what is stuck.
     pub fn step(&mut self, dt: f32) {
         self.age += dt;
-        if self.mode != Mode::Pull {
+        if self.mode != FieldMode::Pull {
             return;
         }
         if self.cargo.is_empty() {
@@ -234,14 +238,14 @@ impl Field {
         }
         self.pulled.retain_mut(|pulled| {
             pulled.lateness += dt;
-            let stuck = pulled.lateness > PATIENCE_SECONDS;
+            let stuck = pulled.lateness > STUCK_SECONDS;
             self.events
-                .extend(stuck.then_some(Event::Abandoned(pulled.item.id)));
+                .extend(stuck.then_some(FieldEvent::Abandoned(pulled.item.id)));
             !stuck
         });
         self.check_cargo_is_inside(dt);
         if !self.is_taking() && self.pulled.is_empty() && self.cargo.is_empty() {
-            self.set_mode(Mode::Off);
+            self.set_mode(FieldMode::Off);
         }
     }
 
@@ -277,7 +281,7 @@ impl Field {
 
     fn drive(&self, item: &Item, attitude: Quat, strength: f32) -> Drive {
         let speed = self.settings.pull_speed;
-        let acceleration = (speed / PULL_RAMP_SECONDS).max(LEAST_PULL_ACCELERATION) * strength;
+        let acceleration = (speed / PULL_RAMP_SECONDS).max(MIN_PULL_ACCELERATION) * strength;
         let poses =
             [0, 1].map(|end| item.held_at(self.location(end), self.headings[end] * attitude));
         item.drive(poses, acceleration, speed * strength)
@@ -316,7 +320,7 @@ impl Field {
     fn take_first(&mut self) {
         let distance = |pulled: &Pulled| pulled.item.grip_position().distance(self.location(0));
         let has_arrived = |pulled: &Pulled| {
-            let reaches = (pulled.lateness / JAM_SECONDS).clamp(1.0, MOST_JAM_REACHES);
+            let reaches = (pulled.lateness / JAM_SECONDS).clamp(1.0, MAX_JAM_REACHES);
             distance(pulled) < pulled.item.collider.reach(pulled.item.center).max(0.05) * reaches
         };
         let first = (self.pulled.iter().enumerate())
@@ -336,7 +340,7 @@ impl Field {
 
     fn weld(&mut self, index: usize) {
         let item = self.pulled.remove(index).item;
-        self.events.push(Event::PickedUp(item.id));
+        self.events.push(FieldEvent::PickedUp(item.id));
         self.cargo.weld(item);
     }
 
@@ -354,12 +358,12 @@ impl Field {
 
     fn abandon_pulled(&mut self) {
         let abandoned = self.pulled.drain(..);
-        (self.events).extend(abandoned.map(|pulled| Event::Abandoned(pulled.item.id)));
+        (self.events).extend(abandoned.map(|pulled| FieldEvent::Abandoned(pulled.item.id)));
     }
 
     fn drop_cargo(&mut self) {
         let dropped = self.cargo.velocities();
-        (self.events).extend(dropped.map(|(id, velocity)| Event::Dropped(id, velocity)));
+        (self.events).extend(dropped.map(|(id, velocity)| FieldEvent::Dropped(id, velocity)));
         self.cargo.clear();
         self.lift.reset();
     }

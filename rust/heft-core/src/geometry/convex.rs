@@ -15,9 +15,11 @@ use crate::math::Pose;
 
 /// Parry's sweep misses 1 contact in 200 over a whole fast turn, and none in steps of 5°.
 const LARGEST_TURN: f32 = 5.0_f32.to_radians();
-const MOST_STEPS: f32 = 96.0;
+/// More than a whole turn in steps of that size, which nothing makes in a tick.
+const MAX_STEPS: f32 = 96.0;
 /// Closer than this, the direction between the nearest points is rounding noise.
 const TOUCHING: f32 = 1e-4;
+/// The tolerance of Parry's time of impact: a tenth of the skin.
 const SLOP: f32 = 2e-4;
 
 thread_local! {
@@ -195,7 +197,7 @@ pub(super) fn time_of_impact(
     // Parry stops at the sum of the radii less the slop.
     let (proxy_a, proxy_b) = (a.proxy(a.radius + clearance + SLOP), b.proxy(b.radius));
     let angle = path_a.angle().max(path_b.angle()) * limit;
-    let steps = (angle / LARGEST_TURN).ceil().clamp(1.0, MOST_STEPS);
+    let steps = (angle / LARGEST_TURN).ceil().clamp(1.0, MAX_STEPS);
     let span = limit / steps;
     let mut from = (path_a.start, path_b.start);
     for step in 0..steps as usize {

@@ -5,7 +5,7 @@ use rapier3d::parry::query::ContactManifold;
 use rapier3d::parry::shape::PolygonalFeature;
 
 use super::convex::{Convex, Gap};
-use super::sweep::{Meeting, SKIN};
+use super::sweep::{PieceContact, SKIN};
 use crate::math::Pose;
 
 /// A face may lean this much, as a slope, and still lie against the other.
@@ -15,10 +15,10 @@ const LEAN: f32 = 0.03;
 pub(crate) struct Manifold(ContactManifold<(), ()>);
 
 impl Manifold {
-    pub fn each_point(&mut self, meeting: &Meeting, mut visit: impl FnMut(Gap)) {
-        let ([a, b], normal) = (&meeting.pieces, meeting.gap.normal);
-        let face_a = face(a, &meeting.poses[0], -normal);
-        let face_b = face(b, &meeting.poses[1], normal);
+    pub fn each_point(&mut self, pieces: &PieceContact, mut visit: impl FnMut(Gap)) {
+        let ([a, b], normal) = (&pieces.convexes, pieces.gap.normal);
+        let face_a = face(a, &pieces.poses[0], -normal);
+        let face_b = face(b, &pieces.poses[1], normal);
         self.0.points.clear();
         if face_a.num_vertices > 1 && face_b.num_vertices > 1 {
             let same = &Pose::IDENTITY;
@@ -30,7 +30,7 @@ impl Manifold {
         let mut has_nearest = false;
         for found in &self.0.points {
             let distance = found.dist - a.radius - b.radius;
-            let further = distance - meeting.gap.distance;
+            let further = distance - pieces.gap.distance;
             if (-SKIN / 2.0..2.0 * SKIN).contains(&further) {
                 has_nearest |= further < SKIN / 10.0;
                 visit(Gap {
@@ -41,7 +41,7 @@ impl Manifold {
             }
         }
         if !has_nearest {
-            visit(meeting.gap);
+            visit(pieces.gap);
         }
     }
 }

@@ -13,12 +13,12 @@ const RUN_LENGTH: usize = 64;
 
 /// A surface made of triangles that wind anticlockwise seen from the front.
 pub struct Mesh {
-    surface: Surface,
+    surface: Triangles,
     bounds: Aabb,
     pub(super) two_sided: bool,
 }
 
-enum Surface {
+enum Triangles {
     Soup {
         triangles: Vec<[Vec3; 3]>,
         runs: Vec<Aabb>,
@@ -43,7 +43,7 @@ impl Mesh {
             .map(|run| bounds_of(run.as_flattened()))
             .collect();
         let bounds = runs.iter().copied().reduce(|all, run| all.merged(&run))?;
-        let surface = Surface::Soup {
+        let surface = Triangles::Soup {
             triangles,
             runs,
             tree: OnceLock::new(),
@@ -63,7 +63,7 @@ impl Mesh {
         let (low, high) = (solid().reduce(f32::min)?, solid().reduce(f32::max)?);
         let (x, z) = ((width as f32 - 1.0) / 2.0, (depth as f32 - 1.0) / 2.0);
         let bounds = Aabb::new(Vec3::new(-x, low, -z), Vec3::new(x, high, z));
-        let surface = Surface::Heights { width, heights };
+        let surface = Triangles::Heights { width, heights };
         (width > 1 && depth > 1).then_some(Self {
             surface,
             bounds,
@@ -73,7 +73,7 @@ impl Mesh {
 
     /// Builds the search tree. Slow for a large mesh, and safe on any thread while it is in use.
     pub fn index(&self) {
-        if let Surface::Soup {
+        if let Triangles::Soup {
             triangles, tree, ..
         } = &self.surface
         {
@@ -102,7 +102,7 @@ impl Mesh {
             }
         };
         match &self.surface {
-            Surface::Soup {
+            Triangles::Soup {
                 triangles,
                 runs,
                 tree,
@@ -114,7 +114,7 @@ impl Mesh {
                     .filter(|(bounds, _)| wanted(bounds))
                     .for_each(|(_, run)| run.iter().copied().for_each(&mut offer)),
             },
-            Surface::Heights { width, heights } => {
+            Triangles::Heights { width, heights } => {
                 let corner = self.bounds.mins.with_y(0.0);
                 let (low, high) = (area.mins - corner, (area.maxs - corner).ceil());
                 let point = |x: usize, z: usize| {

@@ -2,18 +2,18 @@
 
 mod collider;
 mod convex;
+mod free_pose;
 mod manifold;
 mod mesh;
 mod pairs;
 mod path;
-mod room;
 mod sweep;
 
 pub use collider::{Collider, Shape};
 pub use convex::Gap;
+pub use free_pose::find_free_pose;
 pub(crate) use manifold::Manifold;
 pub use mesh::Mesh;
 pub use path::Path;
-pub use room::find_room;
 pub use sweep::{Hit, SKIN, first_touch, free_share, nearest, sweep};
 pub(crate) use sweep::{each_close_pair, sweep_pair};

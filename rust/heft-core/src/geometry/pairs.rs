@@ -7,12 +7,14 @@ use super::convex::Convex;
 use super::path::Path;
 use crate::math::{Aabb, BoundingVolume};
 
-const MOST_LEGS: usize = 6;
+/// Covers the fastest turn of two bodies in a tick. The bulge covers any more.
+const MAX_LEGS: usize = 6;
+/// In radians. An arc this long strays from its chord by 1% of its radius.
 const LEG_ANGLE: f32 = 0.3;
 
 /// The first collider's motion as the second sees it, in a few nearly straight legs.
 struct RelativeMotion {
-    stops: [Affine3A; MOST_LEGS + 1],
+    stops: [Affine3A; MAX_LEGS + 1],
     legs: usize,
     to_start: Affine3A,
     margin: f32,
@@ -20,7 +22,7 @@ struct RelativeMotion {
 
 /// The space that a box sweeps, bounded in the axes of both colliders. One set of axes alone
 /// would make a slanted blade as big as a room.
-struct Swath<'a> {
+struct SweptBounds<'a> {
     in_second: Aabb,
     in_first: Aabb,
     to_first: &'a Affine3A,
@@ -29,8 +31,8 @@ struct Swath<'a> {
 impl RelativeMotion {
     fn new(a: &Collider, path_a: &Path, path_b: &Path, margin: f32) -> Self {
         let angle = path_a.angle() + path_b.angle();
-        let legs = ((angle / LEG_ANGLE).ceil() as usize).clamp(1, MOST_LEGS);
-        let mut stops = [Affine3A::IDENTITY; MOST_LEGS + 1];
+        let legs = ((angle / LEG_ANGLE).ceil() as usize).clamp(1, MAX_LEGS);
+        let mut stops = [Affine3A::IDENTITY; MAX_LEGS + 1];
         for (index, stop) in stops[..=legs].iter_mut().enumerate() {
             let fraction = index as f32 / legs as f32;
             *stop = affine(&path_b.at(fraction).inv_mul(&path_a.at(fraction)));
@@ -51,14 +53,14 @@ impl RelativeMotion {
         }
     }
 
-    fn swath(&self, bounds: &Aabb) -> Swath<'_> {
+    fn swept(&self, bounds: &Aabb) -> SweptBounds<'_> {
         let mut in_second = transform_bounds(bounds, &self.stops[0]);
         let mut in_first = *bounds;
         for stop in &self.stops[1..=self.legs] {
             in_second.merge(&transform_bounds(bounds, stop));
             in_first.merge(&transform_bounds(bounds, &(self.to_start * *stop)));
         }
-        Swath {
+        SweptBounds {
             in_second: in_second.add_half_extents(glam::Vec3::splat(self.margin)),
             in_first: in_first.add_half_extents(glam::Vec3::splat(self.margin)),
             to_first: &self.to_start,
@@ -66,7 +68,7 @@ impl RelativeMotion {
     }
 }
 
-impl Swath<'_> {
+impl SweptBounds<'_> {
     fn meets(&self, bounds: &Aabb) -> bool {
         self.in_second.intersects(bounds)
             && self
@@ -100,21 +102,21 @@ pub(super) fn each_candidate<'a>(
         return;
     }
     let motion = RelativeMotion::new(a, path_a, path_b, margin);
-    if !motion.swath(&bounds_a).meets(&bounds_b) {
+    if !motion.swept(&bounds_a).meets(&bounds_b) {
         return;
     }
     for piece in &a.pieces {
-        let swath = motion.swath(&piece.bounds);
-        for other in b.pieces.iter().filter(|other| swath.meets(&other.bounds)) {
+        let swept = motion.swept(&piece.bounds);
+        for other in b.pieces.iter().filter(|other| swept.meets(&other.bounds)) {
             visit(a.convex(piece), b.convex(other));
         }
         for placed in &b.meshes {
-            let area = transform_bounds(&swath.in_second, &placed.place.inverse());
+            let area = transform_bounds(&swept.in_second, &placed.place.inverse());
             let to_first = motion.to_start * placed.place;
             let mirror = placed.place.matrix3.determinant().signum();
             let wanted = |bounds: &Aabb| {
                 area.intersects(bounds)
-                    && swath
+                    && swept
                         .in_first
                         .intersects(&transform_bounds(bounds, &to_first))
             };

@@ -12,7 +12,7 @@ pub const SKIN: f32 = 0.002;
 /// Within this, [`first_touch`] calls two things touching.
 const TOUCH: f32 = 0.0003;
 /// The narrowest gap from which Parry's sweep can tell closing from sliding.
-const LEAST_ROOM: f32 = 0.0006;
+const MIN_CLEARANCE: f32 = 0.0006;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
@@ -23,26 +23,26 @@ pub struct Hit {
 
 /// Two pieces where they meet.
 #[derive(Clone, Copy)]
-pub(crate) struct Meeting<'a> {
-    pub(super) pieces: [Convex<'a>; 2],
+pub(crate) struct PieceContact<'a> {
+    pub(super) convexes: [Convex<'a>; 2],
     pub poses: [Pose; 2],
     pub gap: Gap,
     pub fraction: f32,
     /// The gap that they should keep: a skin, or less if they set out with less.
-    pub room: f32,
+    pub clearance: f32,
 }
 
-impl<'a> Meeting<'a> {
+impl<'a> PieceContact<'a> {
     /// `None` at the open back of a one-sided triangle.
     fn at(a: Convex<'a>, b: Convex<'a>, poses: [Pose; 2], fraction: f32) -> Option<Self> {
         let gap = gap(&a, &poses[0], &b, &poses[1]);
         let solid = b.is_solid_towards(&poses[1], gap.normal);
         solid.then_some(Self {
-            pieces: [a, b],
+            convexes: [a, b],
             poses,
             gap,
             fraction,
-            room: SKIN,
+            clearance: SKIN,
         })
     }
 
@@ -57,7 +57,7 @@ impl<'a> Meeting<'a> {
 /// How far the two paths can go. Things stop half a [`SKIN`] apart. Things that start closer,
 /// or overlapping, may slide and part, but lose only half of their gap, or 0.3 mm.
 pub fn sweep(a: &Collider, path_a: &Path, b: &Collider, path_b: &Path) -> Option<Hit> {
-    sweep_pair(a, path_a, b, path_b).map(Meeting::hit)
+    sweep_pair(a, path_a, b, path_b).map(PieceContact::hit)
 }
 
 /// The share of its path that `mover` can go among still obstacles.
@@ -76,7 +76,7 @@ pub fn first_touch(a: &Collider, path_a: &Path, b: &Collider, path_b: &Path) -> 
     earliest((a, path_a), (b, path_b), TOUCH, |_, _| {
         (*path_a, 2.0 * TOUCH)
     })
-    .map(Meeting::hit)
+    .map(PieceContact::hit)
 }
 
 /// Where two still colliders are nearest or overlap most, if that is closer than `within`.
@@ -88,9 +88,9 @@ pub fn nearest(
     within: f32,
 ) -> Option<Gap> {
     let mut best: Option<Gap> = None;
-    each_close_pair((a, pose_a), (b, pose_b), within, |meeting| {
-        if best.is_none_or(|best| meeting.gap.distance < best.distance) {
-            best = Some(meeting.gap);
+    each_close_pair((a, pose_a), (b, pose_b), within, |pieces| {
+        if best.is_none_or(|best| pieces.gap.distance < best.distance) {
+            best = Some(pieces.gap);
         }
     });
     best
@@ -100,12 +100,12 @@ pub(crate) fn each_close_pair<'a>(
     (a, pose_a): (&'a Collider, &Pose),
     (b, pose_b): (&'a Collider, &Pose),
     within: f32,
-    mut visit: impl FnMut(Meeting<'a>),
+    mut visit: impl FnMut(PieceContact<'a>),
 ) {
     let paths = [Path::still(*pose_a), Path::still(*pose_b)];
     each_candidate((a, &paths[0]), (b, &paths[1]), within.max(0.0), |a, b| {
-        Meeting::at(a, b, [*pose_a, *pose_b], 0.0)
-            .filter(|meeting| meeting.gap.distance < within)
+        PieceContact::at(a, b, [*pose_a, *pose_b], 0.0)
+            .filter(|pieces| pieces.gap.distance < within)
             .map(&mut visit);
     });
 }
@@ -115,34 +115,37 @@ pub(crate) fn sweep_pair<'a>(
     path_a: &Path,
     b: &'a Collider,
     path_b: &Path,
-) -> Option<Meeting<'a>> {
+) -> Option<PieceContact<'a>> {
     // Sweeping a copy that is moved clear is what "no deeper than now" means. With a fixed
     // allowance, a grinding blade would sink by that much on every tick.
     earliest((a, path_a), (b, path_b), SKIN / 2.0, |a, b| {
         let start = gap(a, &path_a.start, b, &path_b.start);
-        let lift = (LEAST_ROOM - start.distance).max(0.0);
-        let room = start.distance.clamp(LEAST_ROOM, SKIN);
-        (path_a.displaced(start.normal * lift), room)
+        let lift = (MIN_CLEARANCE - start.distance).max(0.0);
+        let clearance = start.distance.clamp(MIN_CLEARANCE, SKIN);
+        (path_a.displaced(start.normal * lift), clearance)
     })
 }
 
-/// `set_out` gives two pieces' path and room. They meet when half of that room is left.
+/// `start` gives two pieces' path and room. They meet when half of that room is left.
 fn earliest<'a>(
     a: (&'a Collider, &Path),
     b: (&'a Collider, &Path),
     margin: f32,
-    set_out: impl Fn(&Convex, &Convex) -> (Path, f32),
-) -> Option<Meeting<'a>> {
-    let mut first: Option<Meeting> = None;
+    start: impl Fn(&Convex, &Convex) -> (Path, f32),
+) -> Option<PieceContact<'a>> {
+    let mut first: Option<PieceContact> = None;
     each_candidate(a, b, margin, |piece_a, piece_b| {
         let limit = first.map_or(1.0, |first| first.fraction);
         if limit == 0.0 {
             return;
         }
-        let (path, room) = set_out(&piece_a, &piece_b);
-        first = time_of_impact((&piece_a, &path), (&piece_b, b.1), room / 2.0, limit)
-            .and_then(|at| Meeting::at(piece_a, piece_b, [path.at(at), b.1.at(at)], at))
-            .map(|meeting| Meeting { room, ..meeting })
+        let (path, clearance) = start(&piece_a, &piece_b);
+        first = time_of_impact((&piece_a, &path), (&piece_b, b.1), clearance / 2.0, limit)
+            .and_then(|at| PieceContact::at(piece_a, piece_b, [path.at(at), b.1.at(at)], at))
+            .map(|pieces| PieceContact {
+                clearance,
+                ..pieces
+            })
             .or(first);
     });
     first

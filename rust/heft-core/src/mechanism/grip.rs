@@ -6,8 +6,8 @@ use glam::{Quat, Vec3};
 
 use super::guide::{Freedom, Guide};
 use super::state::Anchor;
-use crate::hand::Motion;
 use crate::math::{Pose, Velocity, twist_between};
+use crate::tracking::Motion;
 
 // These lengths and speeds are in the player's metres.
 
@@ -22,7 +22,7 @@ const WRIST_ARM: f32 = 0.2;
 
 /// What hands ask of a mechanism over one tick.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Pull {
+pub struct HandTarget {
     pub from: f64,
     pub to: f64,
     /// A force or a torque. Zero when nothing holds it.
@@ -31,7 +31,7 @@ pub struct Pull {
     pub fling: f32,
 }
 
-impl Pull {
+impl HandTarget {
     /// Two hands meet in between, nearer the one with more leverage.
     pub fn with(self, other: Self) -> Self {
         let strength = self.strength + other.strength;
@@ -94,7 +94,7 @@ impl Grip {
         anchor: &Anchor,
         hand: &Motion,
         limits: [f32; 2],
-    ) -> Pull {
+    ) -> HandTarget {
         // No pull sees a jump that comes in a pause.
         let rig_was_moved = self.rig.is_some_and(|rig| rig != hand.rig_start);
         if hand.jump.is_some() || anchor.jumped || rig_was_moved {
@@ -118,7 +118,7 @@ impl Grip {
             Freedom::Turn if self.is_on_knob(guide) => torque,
             Freedom::Turn => force * self.radial(guide).length(),
         };
-        let pull = Pull {
+        let pull = HandTarget {
             from,
             to: self.target,
             strength,

@@ -57,7 +57,7 @@ impl Guide {
         }
     }
 
-    pub(super) fn line(&self, body: &Body) -> Line {
+    pub(super) fn jacobian(&self, body: &Body) -> AxisJacobian {
         let axis = body.pose.transform_vector(self.axis);
         let arm = body.pose.transform_vector(body.center);
         let (unit, inertia) = match self.freedom {
@@ -67,7 +67,7 @@ impl Guide {
             ),
             Freedom::Slide => (Velocity::new(axis, Vec3::ZERO), body.mass.mass),
         };
-        Line {
+        AxisJacobian {
             freedom: self.freedom,
             axis,
             unit,
@@ -78,7 +78,7 @@ impl Guide {
 
 /// A guide in global axes, with a body on it.
 #[derive(Clone, Copy)]
-pub(super) struct Line {
+pub(super) struct AxisJacobian {
     freedom: Freedom,
     axis: Vec3,
     /// The velocity of the centre of mass at a rate of 1.
@@ -86,7 +86,7 @@ pub(super) struct Line {
     pub inertia: f32,
 }
 
-impl Line {
+impl AxisJacobian {
     /// For a body that is described at its origin.
     pub fn mobility(&self, inertia: f32) -> Mobility {
         match self.freedom {

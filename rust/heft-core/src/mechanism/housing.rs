@@ -1,5 +1,5 @@
 use super::guide::Freedom;
-use super::state::Settings;
+use super::state::MechanismSettings;
 use crate::geometry::{Collider, nearest};
 use crate::math::Pose;
 
@@ -7,11 +7,12 @@ use crate::math::Pose;
 const BUILT_IN: f32 = 0.001;
 /// A door's heel sweeps through a flush jamb within this distance of the axis.
 const HEEL_RADIUS: f32 = 0.06;
+/// In radians. A heel is deepest in its jamb part of the way open, to either side.
 const TRIAL_TURNS: [f64; 4] = [-1.0, -0.4, 0.4, 1.0];
 
 /// Whether a body at value 0 was built into a fixed thing, which would jam it if they collided.
 pub fn is_housing(
-    settings: &Settings,
+    settings: &MechanismSettings,
     (body, rest): (&Collider, &Pose),
     (other, pose): (&Collider, &Pose),
 ) -> bool {

@@ -1,20 +1,21 @@
 use glam::Vec3;
 
-use super::contest::{Contest, Wish};
-use super::grip::Pull;
-use super::guide::{Guide, Line};
+use super::grip::HandTarget;
+use super::guide::{AxisJacobian, Guide};
+use super::motors::{Motor, MotorSet};
 use crate::dynamics::{Body, Mobility, Role, Row};
 use crate::math::{Pose, Velocity};
 
 /// The share of the hands' strength that catching up counts on for braking.
 const BRAKING_SHARE: f32 = 0.6;
+/// What a step in `f32` can miss a limit by.
 const ROUNDING: f64 = 1e-6;
 /// Slower than this, it is at rest.
 const STILL_RATE: f32 = 1e-3;
 
 /// Values are radians or metres, and efforts are torques or forces.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Settings {
+pub struct MechanismSettings {
     pub guide: Guide,
     /// The lower one first.
     pub limits: Option<[f64; 2]>,
@@ -28,7 +29,7 @@ pub struct Settings {
     pub detent_strength: f32,
 }
 
-impl Settings {
+impl MechanismSettings {
     /// With no limits and nothing to slow it.
     pub fn free(guide: Guide) -> Self {
         Self {
@@ -50,6 +51,16 @@ impl Settings {
     }
 }
 
+/// Where `value` is between two limits in either order, from 0 at the lower to 1 at the upper.
+pub fn ratio(value: f32, limits: [f32; 2]) -> f32 {
+    let (lower, span) = (limits[0].min(limits[1]), (limits[1] - limits[0]).abs());
+    if span > 0.0 {
+        ((value - lower) / span).clamp(0.0, 1.0)
+    } else {
+        0.0
+    }
+}
+
 /// The global pose that the body has at value 0, over one tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Anchor {
@@ -64,9 +75,9 @@ pub struct Mechanism {
     /// In double precision, so that a wheel turns as finely after an hour.
     pub value: f64,
     pub rate: f32,
-    /// Measures the rate. Its wanted speed is what the anchor's motion alone gives.
-    gauge: Row,
-    is_urged: bool,
+    /// Measures the rate. Its target speed is what the anchor's motion alone gives.
+    rate_row: Row,
+    is_accelerating: bool,
     /// The hands' rate with the noise taken out, while it keeps up with them.
     fling: Option<f32>,
 }
@@ -83,16 +94,19 @@ impl Mechanism {
 
     /// Whether it is still, and would stay so if what it leans on were taken away.
     pub fn is_at_rest(&self) -> bool {
-        self.rate.abs() < STILL_RATE && !self.is_urged
+        self.rate.abs() < STILL_RATE && !self.is_accelerating
     }
 
     /// Takes the part that is along its path of a change in velocity that `body` had while free.
     pub fn absorb(&mut self, guide: &Guide, body: &Body, change: &Velocity) {
-        let line = guide.line(body);
-        let impulse = line.unit.linear.dot(change.linear) * body.mass.mass
-            + line.unit.angular.dot(body.mass.inertia * change.angular);
+        let jacobian = guide.jacobian(body);
+        let impulse = jacobian.unit.linear.dot(change.linear) * body.mass.mass
+            + jacobian
+                .unit
+                .angular
+                .dot(body.mass.inertia * change.angular);
         if impulse.is_finite() {
-            self.rate += impulse / line.inertia;
+            self.rate += impulse / jacobian.inertia;
         }
     }
 
@@ -100,24 +114,25 @@ impl Mechanism {
     /// is then that of its origin.
     pub fn prepare(
         &mut self,
-        settings: &Settings,
+        settings: &MechanismSettings,
         anchor: &Anchor,
-        pull: &Pull,
+        pull: &HandTarget,
         body: &mut Body,
         dt: f32,
     ) {
         let guide = &settings.guide;
-        let line = guide.line(body);
+        let jacobian = guide.jacobian(body);
         // Swept about its pivot, a fast door follows its true arc.
         body.center = Vec3::ZERO;
         let carried =
             Velocity::between(&body.pose, &self.pose(guide, &anchor.end), body.center, dt);
-        self.gauge = line.row();
-        self.gauge.wanted_speed = self.gauge.speed(&carried);
+        self.rate_row = jacobian.row();
+        self.rate_row.target_speed = self.rate_row.speed(&carried);
         body.role = Role::Guided;
         let fling = self.fling.take();
         if settings.locked {
-            (body.coasting, body.mobility, self.is_urged) = (carried, Some(Mobility::FIXED), false);
+            (body.free_velocity, body.mobility, self.is_accelerating) =
+                (carried, Some(Mobility::FIXED), false);
             return;
         }
 
@@ -126,39 +141,40 @@ impl Mechanism {
         } else if let Some(fling) = fling {
             self.rate = fling;
         }
-        let weight = line.unit.linear.dot(body.gravity) * body.mass.mass;
-        let contest = self.contest(settings, &line, weight, pull, dt);
+        let weight = jacobian.unit.linear.dot(body.gravity) * body.mass.mass;
+        let motors = self.motors(settings, &jacobian, weight, pull, dt);
         let top = guide.top_rate();
         let [slowest, fastest] = settings.limits.map_or([-top, top], |limits| {
             limits.map(|limit| ((limit - self.value) as f32 / dt).clamp(-top, top))
         });
-        let rate = contest.outcome().min(fastest).max(slowest);
+        let rate = motors.solve().min(fastest).max(slowest);
         // A weak spring takes many ticks to get a heavy door going.
-        self.is_urged = rate.abs() >= STILL_RATE.min(self.rate.abs() + STILL_RATE * dt);
-        let rate = if self.is_urged || pull.strength > 0.0 {
+        self.is_accelerating = rate.abs() >= STILL_RATE.min(self.rate.abs() + STILL_RATE * dt);
+        let rate = if self.is_accelerating || pull.strength > 0.0 {
             rate
         } else {
             0.0
         };
-        body.coasting = carried + Velocity::new(self.gauge.linear, self.gauge.angular) * rate;
-        body.mobility = Some(line.mobility(contest.inertia));
+        body.free_velocity =
+            carried + Velocity::new(self.rate_row.linear, self.rate_row.angular) * rate;
+        body.mobility = Some(jacobian.mobility(motors.inertia));
         let rows = [
-            (rate, contest.reserve(rate)),
+            (rate, motors.spare_impulse(rate)),
             (slowest, [0.0, f32::MAX]),
             (fastest, [f32::MIN, 0.0]),
         ];
         body.rows
             .extend(rows.map(|(rate, [min_impulse, max_impulse])| Row {
-                wanted_speed: self.gauge.wanted_speed + rate,
+                target_speed: self.rate_row.target_speed + rate,
                 min_impulse,
                 max_impulse,
-                ..self.gauge
+                ..self.rate_row
             }));
     }
 
     /// Moves on by the velocity that the solve gave its body.
-    pub fn advance(&mut self, settings: &Settings, velocity: &Velocity, dt: f32) {
-        let rate = self.gauge.speed(velocity) - self.gauge.wanted_speed;
+    pub fn advance(&mut self, settings: &MechanismSettings, velocity: &Velocity, dt: f32) {
+        let rate = self.rate_row.speed(velocity) - self.rate_row.target_speed;
         let top = settings.guide.top_rate();
         self.rate = if settings.locked || !rate.is_finite() {
             0.0
@@ -177,57 +193,58 @@ impl Mechanism {
             .unwrap_or(value);
     }
 
-    /// The spring and the damping are implicit, which makes them extra inertia.
-    fn contest(
+    /// The spring and the damping are implicit, which makes them extra inertia:
+    /// `(I·(1 + c·dt) + k·dt²)·rate = I·last_rate + (weight + k·(rest - value))·dt`.
+    fn motors(
         &self,
-        settings: &Settings,
-        line: &Line,
+        settings: &MechanismSettings,
+        jacobian: &AxisJacobian,
         weight: f32,
-        pull: &Pull,
+        pull: &HandTarget,
         dt: f32,
-    ) -> Contest<3> {
+    ) -> MotorSet<3> {
         let spring = settings.spring_stiffness * (settings.spring_rest - self.value) as f32;
         let inertia =
-            line.inertia * (1.0 + settings.damping * dt) + settings.spring_stiffness * dt * dt;
-        let friction = Wish {
+            jacobian.inertia * (1.0 + settings.damping * dt) + settings.spring_stiffness * dt * dt;
+        let friction = Motor {
             rate: 0.0,
-            impulse: settings.friction * dt,
+            max_impulse: settings.friction * dt,
         };
-        Contest {
+        MotorSet {
             inertia,
-            free_rate: (line.inertia * self.rate + (weight + spring) * dt) / inertia,
-            wishes: [
+            free_rate: (jacobian.inertia * self.rate + (weight + spring) * dt) / inertia,
+            motors: [
                 friction,
-                self.detent_wish(settings, dt),
-                self.hand_wish(pull, line.inertia, dt),
+                self.detent_motor(settings, dt),
+                self.hand_motor(pull, jacobian.inertia, dt),
             ],
         }
     }
 
-    fn detent_wish(&self, settings: &Settings, dt: f32) -> Wish {
+    fn detent_motor(&self, settings: &MechanismSettings, dt: f32) -> Motor {
         if settings.detent_spacing <= 0.0 {
-            return Wish::default();
+            return Motor::default();
         }
         let notch = (self.value / settings.detent_spacing).round() * settings.detent_spacing;
-        Wish {
+        Motor {
             rate: (notch - self.value) as f32 / dt,
-            impulse: settings.detent_strength * dt,
+            max_impulse: settings.detent_strength * dt,
         }
     }
 
     /// Keeps pace with the hands, and closes any lag no faster than they could stop again.
-    fn hand_wish(&self, pull: &Pull, inertia: f32, dt: f32) -> Wish {
+    fn hand_motor(&self, pull: &HandTarget, inertia: f32, dt: f32) -> Motor {
         if pull.strength <= 0.0 {
-            return Wish::default();
+            return Motor::default();
         }
         let lag = (pull.from - self.value) as f32;
         let braking = BRAKING_SHARE * pull.strength / inertia;
         // Whole ticks of braking cover more ground than smooth braking would.
         let stoppable = 2.0 * lag.abs() / (dt + (dt * dt + 2.0 * lag.abs() / braking).sqrt());
         let closing = (lag.abs() / dt).min(stoppable.max(braking * dt));
-        Wish {
+        Motor {
             rate: (pull.to - pull.from) as f32 / dt + closing.copysign(lag),
-            impulse: pull.strength * dt,
+            max_impulse: pull.strength * dt,
         }
     }
 }

@@ -6,7 +6,9 @@ use super::water::Surface;
 
 /// It has left the water once it is this far clear, so that a blade at the surface splashes once.
 const CLEARANCE: f32 = 0.01;
+/// Only a hard, face-on swing is heard.
 const SWISH_BEGINS: f32 = 0.7;
+/// Well below where it begins, so that one swing is one swish.
 const SWISH_ENDS: f32 = 0.3;
 /// Slower than this, the direction of motion is rounding noise.
 const STILL_SPEED: f32 = 1e-3;
@@ -28,7 +30,7 @@ pub struct BladeMotion {
     /// What the board gives it. Smoothing this too would make drag lag, and so push.
     pub carried: Vec3,
     /// The speed that it gains along its normal for each unit of impulse on the board.
-    pub give: f32,
+    pub inverse_mass: f32,
     /// Whether it is kept from giving any force.
     pub blocked: bool,
 }
@@ -109,7 +111,7 @@ impl Blade {
         let effort = |speed: f32| (speed / settings.max_speed).min(1.0);
         let force = effort(self.speed) * settings.max_force * self.water_resistance();
         // Water can stop a blade, but never throw it back.
-        let force = force.min(face_speed.abs() / (motion.give * dt).max(1e-12));
+        let force = force.min(face_speed.abs() / (motion.inverse_mass * dt).max(1e-12));
         self.force = if motion.blocked || force == 0.0 {
             Vec3::ZERO
         } else {

@@ -10,14 +10,16 @@ use crate::math::{Pose, Velocity};
 
 /// The caps outlast the water by this long, since one tick of a launch can clear the surface.
 const CAP_SECONDS: f32 = 0.25;
+/// In m/s and rad/s. A rider cannot see the board stop from this speed.
 const REST_SPEED: f32 = 0.005;
+/// Longer than the pause at the top of a bob.
 const REST_SECONDS: f32 = 0.5;
 /// In m/s². With more cargo it stays awake, because no engine wakes it when the cargo is freed.
 const RESTING_LOAD: f32 = 0.5;
 /// How long it takes to learn the weight of what lies on the deck.
 const LOAD_SECONDS: f32 = 0.15;
 /// In m/s² and rad/s². More is a blow, and not a load.
-const MOST_LOAD: f32 = 50.0;
+const MAX_LOAD: f32 = 50.0;
 /// A paddler leans against a stroke, so that it never tips the board harder than its weight would
 /// at this share of the way to the rail.
 const TIPPING_SHARE: f32 = 0.25;
@@ -54,7 +56,7 @@ impl BoardBody {
 
 /// What the engine is to do with a board.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Order {
+pub enum BoardCommand {
     /// Nothing: it is an ordinary body.
     Leave,
     /// Move it at this velocity over the tick, which includes gravity and all drag.
@@ -106,7 +108,7 @@ impl Board {
         )
     }
 
-    /// The velocity that it will really have after `Order::Move(ordered)`, as far as is known.
+    /// The velocity that it will really have after `BoardCommand::Move(ordered)`, as far as is known.
     pub fn expected(&self, ordered: Velocity, dt: f32) -> Velocity {
         ordered + self.load * dt
     }
@@ -134,7 +136,7 @@ impl Board {
         water: &[Option<Surface>],
         may_sleep: bool,
         dt: f32,
-    ) -> Order {
+    ) -> BoardCommand {
         let stroked = self.is_stroked();
         let mut velocity = self.stroked_velocity(body);
         self.strokes = Velocity::ZERO;
@@ -158,7 +160,7 @@ impl Board {
         let capped = self.capped(settings, velocity);
         if !capped.is_finite() || !(self.in_water || stroked || capped != velocity) {
             self.interrupt();
-            return Order::Leave;
+            return BoardCommand::Leave;
         }
 
         let speeds = [body.velocity.linear, body.velocity.angular];
@@ -168,10 +170,10 @@ impl Board {
         self.rest_seconds = if resting { self.rest_seconds + dt } else { 0.0 };
         if self.rest_seconds > REST_SECONDS {
             (self.ordered, self.rest_seconds) = (None, 0.0);
-            return Order::Sleep;
+            return BoardCommand::Sleep;
         }
         self.ordered = Some(capped);
-        Order::Move(capped)
+        BoardCommand::Move(capped)
     }
 
     fn learn_load(&mut self, body: &BoardBody, dt: f32) {
@@ -180,8 +182,8 @@ impl Board {
         };
         let added = (body.velocity - ordered) * dt.recip();
         let load = Velocity::new(
-            Vec3::Y * added.linear.y.clamp(-MOST_LOAD, MOST_LOAD),
-            added.angular.with_y(0.0).clamp_length_max(MOST_LOAD),
+            Vec3::Y * added.linear.y.clamp(-MAX_LOAD, MAX_LOAD),
+            added.angular.with_y(0.0).clamp_length_max(MAX_LOAD),
         );
         self.load += (load - self.load) * (1.0 - (-dt / LOAD_SECONDS).exp());
     }

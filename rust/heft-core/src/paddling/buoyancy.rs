@@ -4,14 +4,16 @@
 use glam::{DMat3, DVec3, Vec3, dvec3, vec3};
 
 use super::board::BoardBody;
-use super::hull::{Float, Hull, MOST_FLOATS};
+use super::hull::{Float, Hull, MAX_FLOATS};
 use super::water::Surface;
 use crate::math::Velocity;
 
 /// Of the bobbing. A flat hull sheds its energy as waves within a swing or two.
 const DAMPING_RATIO: f32 = 0.5;
+/// That of a flat plate.
 const DRAG_COEFFICIENT: f32 = 1.0;
-const MOST_ROUNDS: usize = 6;
+/// Of the active-set iteration over which floats push. It ends as soon as the set repeats.
+const MAX_ROUNDS: usize = 6;
 
 /// One float in the water, as an upward spring and damper.
 #[derive(Clone, Copy, Default)]
@@ -28,7 +30,7 @@ struct Support {
 
 /// How a hull lies in the water.
 pub(super) struct Immersion {
-    supports: [Support; MOST_FLOATS],
+    supports: [Support; MAX_FLOATS],
     count: usize,
 }
 
@@ -59,7 +61,7 @@ impl Support {
 
 impl Immersion {
     pub fn new(hull: &Hull, water: &[Option<Surface>], body: &BoardBody) -> Self {
-        let (mut supports, mut count) = ([Support::default(); MOST_FLOATS], 0);
+        let (mut supports, mut count) = ([Support::default(); MAX_FLOATS], 0);
         for (float, water) in hull.floats.iter().zip(water) {
             if let Some(water) = water {
                 supports[count] = Support::new(float, water, body);
@@ -80,22 +82,22 @@ impl Immersion {
         flows.sum::<Vec3>() / self.displaced().max(f32::MIN_POSITIVE)
     }
 
-    /// The change of velocity over a tick in which the board would otherwise move at `coasting`.
+    /// The change of velocity over a tick in which the board would otherwise move at `free_velocity`.
     /// `None` if it stays dry.
-    pub fn lift(&self, body: &BoardBody, coasting: &Velocity, dt: f32) -> Option<Velocity> {
+    pub fn lift(&self, body: &BoardBody, free_velocity: &Velocity, dt: f32) -> Option<Velocity> {
         let mobility = body.mass.mobility();
         let response = |impulse: DVec3| {
             let impulse = impulse.as_vec3();
             mobility.response(Vec3::Y * impulse.y, impulse.with_y(0.0))
         };
         let [pitch, heave, roll] = DVec3::AXES.map(|axis| bobbing(&response(axis)));
-        let give = DMat3::from_cols(pitch, heave, roll);
-        let start = bobbing(coasting);
+        let inverse_mass = DMat3::from_cols(pitch, heave, roll);
+        let start = bobbing(free_velocity);
         let stiffness: f32 = self.supports().map(|support| support.stiffness).sum();
         let damping_time = 2.0 * DAMPING_RATIO * (body.mass.mass / stiffness.max(1e-6)).sqrt();
 
         // A float's impulse is `push - resistance * rising speed`, or nothing if that would pull.
-        let mut terms = [(0.0, 0.0); MOST_FLOATS];
+        let mut terms = [(0.0, 0.0); MAX_FLOATS];
         for (term, support) in terms.iter_mut().zip(self.supports()) {
             let speed = support.lever.dot(bobbing(&body.velocity)).abs() as f32;
             let drag = DRAG_COEFFICIENT * support.mass_per_depth * speed / 2.0;
@@ -108,8 +110,8 @@ impl Immersion {
         }
 
         let (mut impulse, mut last_pushing) = (DVec3::ZERO, 0_u32);
-        for _ in 0..MOST_ROUNDS {
-            let speeds = start + give * impulse;
+        for _ in 0..MAX_ROUNDS {
+            let speeds = start + inverse_mass * impulse;
             let (mut pushing, mut total, mut slope) = (0, DVec3::ZERO, DMat3::ZERO);
             for (index, (support, (push, resistance))) in self.supports().zip(terms).enumerate() {
                 let lever = support.lever;
@@ -123,7 +125,7 @@ impl Immersion {
                 break;
             }
             last_pushing = pushing;
-            impulse = (DMat3::IDENTITY + slope * give).inverse() * total;
+            impulse = (DMat3::IDENTITY + slope * inverse_mass).inverse() * total;
         }
         (last_pushing != 0 || self.displaced() > 0.0).then(|| response(impulse))
     }

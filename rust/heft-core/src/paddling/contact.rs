@@ -37,7 +37,7 @@ pub struct SurfaceHit {
 }
 
 #[derive(Default)]
-pub struct Contacts {
+pub struct PaddleContacts {
     touching: Vec<BodyId>,
     touched: Vec<BodyId>,
     /// With its length in seconds.
@@ -45,7 +45,7 @@ pub struct Contacts {
     last_path: Option<(Path, f32)>,
 }
 
-impl Contacts {
+impl PaddleContacts {
     pub fn is_touching(&self) -> bool {
         !self.touching.is_empty()
     }

@@ -5,9 +5,11 @@ use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use crate::geometry::{Collider, Path, first_touch};
 use crate::math::{Aabb, Pose};
 
+/// Two on each side of the keel, so that the righting moment grows smoothly with the heel.
 const FLOATS_ACROSS: usize = 4;
+/// Enough to follow a wave as long as the board. Each float costs a call to the wave script.
 const FLOATS_ALONG: usize = 6;
-pub(super) const MOST_FLOATS: usize = FLOATS_ACROSS * FLOATS_ALONG;
+pub(super) const MAX_FLOATS: usize = FLOATS_ACROSS * FLOATS_ALONG;
 /// Traces along each side of a float, so that a round or pointed hull gets its true volume.
 const TRACES: usize = 4;
 

@@ -9,8 +9,8 @@ mod ride;
 mod water;
 
 pub use blade::{Blade, BladeEvents, BladeMotion, BladeSettings, sample_points};
-pub use board::{Board, BoardBody, BoardSettings, Order};
-pub use contact::{Contacts, Obstacle, SurfaceHit, paddle_collider};
+pub use board::{Board, BoardBody, BoardCommand, BoardSettings};
+pub use contact::{Obstacle, PaddleContacts, SurfaceHit, paddle_collider};
 pub use hull::Hull;
 pub use ride::Ride;
 pub use water::{Pool, Surface, nearest_pool};

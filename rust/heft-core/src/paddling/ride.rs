@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use crate::math::Pose;
 
 /// A bow that is this close to upright gives no heading.
-const LEAST_LEVEL: f32 = 0.2;
+const MIN_LEVEL: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ride {
@@ -49,6 +49,5 @@ impl Ride {
 
 fn heading(board: &Pose) -> Option<Quat> {
     let stern = board.transform_vector(Vec3::Z);
-    (stern.with_y(0.0).length() > LEAST_LEVEL)
-        .then(|| Quat::from_rotation_y(stern.x.atan2(stern.z)))
+    (stern.with_y(0.0).length() > MIN_LEVEL).then(|| Quat::from_rotation_y(stern.x.atan2(stern.z)))
 }

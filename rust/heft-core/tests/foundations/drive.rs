@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 use glam::{Affine3A, Vec3};
-use heft_core::dynamics::{Drive, Mass, Role, Scene, Touches};
+use heft_core::dynamics::{ContactCache, Drive, Mass, PairRules, Role, Scene};
 use heft_core::geometry::Shape;
-use heft_core::holding::Strength;
+use heft_core::grip::Strength;
 use heft_core::math::{Pose, Velocity, rotate_tensor, turn_between};
 
 use super::{between, rotation, vector};
@@ -23,7 +23,7 @@ struct Held {
     velocity: Velocity,
     dt: f32,
     scene: Scene,
-    touches: Touches,
+    cache: ContactCache,
 }
 
 impl Held {
@@ -41,7 +41,7 @@ impl Held {
             velocity: Velocity::ZERO,
             dt: 1.0 / between(rng, 60.0, 144.0),
             scene: Scene::default(),
-            touches: Touches::default(),
+            cache: ContactCache::default(),
         }
     }
 
@@ -57,8 +57,8 @@ impl Held {
         );
         body.mass = Mass::of_box(self.mass, self.size);
         body.mass.inertia = rotate_tensor(body.mass.inertia, self.pose.rotation);
-        (body.role, body.pose, body.gravity) = (Role::Steered, self.pose, GRAVITY);
-        body.coasting = self.velocity + Velocity::new(GRAVITY * self.dt, Vec3::ZERO);
+        (body.role, body.pose, body.gravity) = (Role::Driven, self.pose, GRAVITY);
+        body.free_velocity = self.velocity + Velocity::new(GRAVITY * self.dt, Vec3::ZERO);
         body.material.get_or_insert_default().friction = 1.0;
         body.drive = Some(Drive {
             grip: self.grip,
@@ -77,11 +77,11 @@ impl Held {
             );
         }
         self.scene
-            .solve(self.dt, &mut self.touches, &mut |_, _| true);
-        self.touches.age(self.dt);
+            .solve(self.dt, &mut self.cache, &mut PairRules::default());
+        self.cache.age(self.dt);
         let body = &self.scene.bodies()[0];
         (self.pose, self.velocity) = (body.end_pose(self.dt), body.velocity);
-        body.velocity.linear.distance(body.coasting.linear) * self.mass / self.dt
+        body.velocity.linear.distance(body.free_velocity.linear) * self.mass / self.dt
     }
 
     fn ticks(&self, seconds: f32) -> std::ops::Range<u32> {

@@ -1,7 +1,7 @@
 //! The guess at a frame's length, when frames follow the wall clock and when they do not.
 
 use fastrand::Rng;
-use heft_core::hand::FrameForecast;
+use heft_core::tracking::FrameForecast;
 
 use super::between;
 

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use glam::Vec3;
-use heft_core::hand::{Clock, HandModel, Jump, Motion, Reading};
 use heft_core::math::{Pose, Velocity};
+use heft_core::tracking::{Clock, HandModel, Jump, Motion, Reading};
 
 use super::{between, vector};
 

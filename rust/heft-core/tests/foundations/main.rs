@@ -3,6 +3,8 @@
 mod drive;
 mod forecast;
 mod hand;
+mod islands;
+mod jump;
 mod math;
 mod sweep;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{Affine3A, Vec3};
-use heft_core::geometry::{Collider, Mesh, Path, SKIN, Shape, find_room, nearest, sweep};
+use heft_core::geometry::{Collider, Mesh, Path, SKIN, Shape, find_free_pose, nearest, sweep};
 use heft_core::math::{Pose, Velocity};
 use rapier3d::parry::query::contact;
 use rapier3d::parry::shape::SharedShape;
@@ -199,7 +199,7 @@ fn a_body_teleported_into_a_wall_is_put_clear_on_the_player_s_side() {
         );
         let wanted = Pose::from_parts(Vec3::Z * between(rng, -half - 0.2, half), rotation(rng));
         let (body, player) = (cube(0.1), Vec3::Z * (half + between(rng, 0.05, 0.6)));
-        let pose = find_room(
+        let pose = find_free_pose(
             &body,
             &wanted,
             Some(player),

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
-use heft_core::dynamics::{Drive, Effort, Impact, Mass, Role, Scene, Touches};
+use heft_core::dynamics::{ContactCache, Drive, Effort, Impact, Mass, PairRules, Role, Scene};
 use heft_core::geometry::{Collider, Mesh, Path, Shape};
 use heft_core::math::{Pose, Velocity, blend, ease, rotate_tensor, turn_between};
 use rapier3d::parry::query;
@@ -76,7 +76,7 @@ impl Thing {
 
     pub fn prop(mass: f32, size: Vec3, pose: Pose) -> Self {
         Self {
-            role: Role::Loose,
+            role: Role::Dynamic,
             mass: Mass::of_box(mass, size),
             ..Self::block(size, pose)
         }
@@ -100,7 +100,7 @@ impl Thing {
 
     pub fn sword(effort: Effort, hand: Pose) -> Self {
         Self {
-            role: Role::Steered,
+            role: Role::Driven,
             held: Some((effort, hand)),
             mass: Mass::of_box(1.5, BLADE),
             ..Self::cuboid(BLADE, Vec3::NEG_Z * 0.5, hand)
@@ -143,7 +143,7 @@ pub struct Arena {
     /// The most that the first thing has been inside another, at any moment within a tick.
     pub deepest: f32,
     scene: Scene,
-    touches: Touches,
+    cache: ContactCache,
 }
 
 impl Arena {
@@ -157,7 +157,7 @@ impl Arena {
             impacts: Vec::new(),
             deepest: 0.0,
             scene: Scene::default(),
-            touches: Touches::default(),
+            cache: ContactCache::default(),
         }
     }
 
@@ -193,10 +193,10 @@ impl Arena {
             };
             body.material.get_or_insert_default().friction = thing.friction;
             (body.layer, body.mask) = (thing.layer, thing.mask);
-            body.coasting = thing.velocity;
+            body.free_velocity = thing.velocity;
             if thing.role != Role::Fixed {
                 body.gravity = self.gravity;
-                body.coasting.linear += self.gravity * self.dt;
+                body.free_velocity.linear += self.gravity * self.dt;
             }
             body.drive = thing.held.as_mut().map(|(effort, at)| {
                 let to = hand(index).unwrap_or(*at);
@@ -208,10 +208,14 @@ impl Arena {
                 }
             });
         }
-        let collides = self.collides;
-        self.scene
-            .solve(self.dt, &mut self.touches, &mut |_, _| collides);
-        self.touches.age(self.dt);
+        let mut rules = PairRules::default();
+        if !self.collides {
+            for body in self.scene.bodies() {
+                rules.pass_through_all(body.id);
+            }
+        }
+        self.scene.solve(self.dt, &mut self.cache, &mut rules);
+        self.cache.age(self.dt);
         self.impacts.extend(self.scene.impacts());
         for (thing, body) in self.things.iter_mut().zip(self.scene.bodies()) {
             assert!(body.velocity.is_finite());

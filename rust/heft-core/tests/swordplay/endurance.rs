@@ -1,5 +1,5 @@
 use heft_core::fencing::{Endurance, EnduranceEvent, EnduranceSettings};
-use heft_core::holding::Strain;
+use heft_core::grip::Strain;
 
 use crate::arena::RATES;
 

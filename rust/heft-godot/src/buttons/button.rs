@@ -1,6 +1,6 @@
 use glam::Vec2;
 use godot::prelude::*;
-use heft_core::button::{Cap, Edge, Face, Feel, Stroke, Touch};
+use heft_core::button::{Cap, CapSettings, Edge, Face, Stroke, Touch};
 use heft_core::math::{Aabb, BoundingVolume};
 use rustc_hash::FxHashMap;
 
@@ -41,7 +41,7 @@ pub(super) struct Button {
     node: Gd<TraceButton>,
     duty: Duty,
     face: Face,
-    feel: Feel,
+    feel: CapSettings,
     cap: Cap,
     cap_node: CapNode,
     scale: glam::Vec3,
@@ -61,7 +61,7 @@ impl Button {
             node,
             duty: Duty::Off,
             face: Face::default(),
-            feel: Feel::default(),
+            feel: CapSettings::default(),
             cap: Cap::default(),
             cap_node: CapNode::default(),
             scale: glam::Vec3::ONE,
@@ -257,7 +257,7 @@ impl Button {
             node.travel.get() * self.scale.y,
             node.trace_depth.get(),
         );
-        self.feel = Feel {
+        self.feel = CapSettings {
             press_threshold: node.press_threshold.get(),
             release_threshold: node.release_threshold.get(),
             return_time: node.return_time.get(),

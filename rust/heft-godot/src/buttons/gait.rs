@@ -74,7 +74,7 @@ impl Gait {
             Self::OnRig(follower) => {
                 follower.observe_at(Some(pose), moment.clock);
                 let model = &follower.model;
-                let believed = if model.is_in_doubt() {
+                let believed = if model.is_unconfirmed() {
                     model.latest()
                 } else {
                     pose

@@ -8,7 +8,7 @@ mod presser;
 mod trail;
 
 use godot::prelude::*;
-use heft_core::hand::Clock;
+use heft_core::tracking::Clock;
 use rustc_hash::FxHashMap;
 
 use crate::departures::has_left;

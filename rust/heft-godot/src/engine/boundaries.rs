@@ -11,7 +11,7 @@ use super::physics::{Physics, Search};
 use super::queries::SMALLEST_SPHERE;
 
 /// Nearer to its origin than this, a plane is the same either way.
-const LEAST_DISTANCE: f32 = 0.001;
+const MIN_DISTANCE: f32 = 0.001;
 
 /// A sphere that rests on a plane's origin, which is half-way between the two candidates.
 struct Probe {
@@ -34,7 +34,7 @@ impl Boundaries {
         place: Affine3A,
         shape: i32,
     ) -> Shape {
-        if self.negated.is_none() && distance.abs() > LEAST_DISTANCE {
+        if self.negated.is_none() && distance.abs() > MIN_DISTANCE {
             let up = place.transform_vector3(normal).normalize_or_zero();
             let center = Vec3::from(place.translation) + up * SMALLEST_SPHERE;
             self.probe = Some(Probe {

@@ -7,8 +7,8 @@ use godot::classes::{
     XrServer,
 };
 use godot::prelude::*;
-use heft_core::hand::{Clock, HandModel, Reading};
 use heft_core::math::Pose;
+use heft_core::tracking::{Clock, HandModel, Reading};
 
 use super::convert::{pose, vec3};
 use super::tracker::Tracker;

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 /// Answers about freed nodes pile up, so all are forgotten at this count.
-const MOST_ANSWERS: usize = 8192;
+const MAX_ANSWERS: usize = 8192;
 
 /// Each is an `Option<Gd<T>>`. The engine never uses an id twice.
 type Answers = FxHashMap<(InstanceId, TypeId), Box<dyn Any>>;
@@ -22,7 +22,7 @@ pub fn node<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
         return None;
     }
     ANSWERS.with_borrow_mut(|answers| {
-        if answers.len() >= MOST_ANSWERS {
+        if answers.len() >= MAX_ANSWERS {
             answers.clear();
         }
         let answer = answers

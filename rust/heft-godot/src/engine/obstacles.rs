@@ -5,7 +5,7 @@ use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{AnimatableBody3D, Engine, PhysicsBody3D, PhysicsServer3D, SoftBody3D};
 use godot::prelude::*;
 use heft_core::dynamics::{Body, Role, Scene};
-use heft_core::geometry::{Collider, find_room};
+use heft_core::geometry::{Collider, find_free_pose};
 use heft_core::math::{Pose, Velocity};
 
 use super::colliders::Focus;
@@ -41,7 +41,7 @@ impl Physics {
         } else {
             let rigid = Rigid::read(rid)?;
             rigid.describe(body, dt);
-            body.role = Role::Loose;
+            body.role = Role::Dynamic;
             (rigid.placement, Some(rigid))
         };
         describe_layers(server, body);
@@ -80,7 +80,7 @@ impl Physics {
     }
 
     /// The free pose nearest to `wanted` for a body that has been teleported with a player.
-    pub fn find_room(
+    pub fn find_free_pose(
         &mut self,
         search: Search,
         owner: InstanceId,
@@ -96,7 +96,7 @@ impl Physics {
             .bodies()
             .iter()
             .map(|body| (&body.collider, body.pose));
-        find_room(collider, wanted, player, ROOM_RANGE, obstacles)
+        find_free_pose(collider, wanted, player, ROOM_RANGE, obstacles)
     }
 }
 
@@ -124,9 +124,9 @@ pub(super) fn describe_platform(
         .map(|node| node.get_global_transform())
         .filter(|now| !is_near(now, &transform));
     if let Some(end) = moved.and_then(Placement::of) {
-        body.coasting = Velocity::between(&placement.pose, &end.pose, Vec3::ZERO, dt);
-        if body.coasting.linear.length() > FASTEST_PLATFORM {
-            (placement, body.coasting) = (end, Velocity::ZERO);
+        body.free_velocity = Velocity::between(&placement.pose, &end.pose, Vec3::ZERO, dt);
+        if body.free_velocity.linear.length() > FASTEST_PLATFORM {
+            (placement, body.free_velocity) = (end, Velocity::ZERO);
         }
     } else if mode == BodyMode::KINEMATIC && node.is_none_or(hides_its_next_pose) {
         let state = PhysicsServer3D::singleton().body_get_direct_state(rid)?;
@@ -137,7 +137,7 @@ pub(super) fn describe_platform(
         body.center = placement
             .pose
             .inverse_transform_vector(vec3(state.get_center_of_mass()));
-        body.coasting = if velocity.linear.length() < FASTEST_PLATFORM {
+        body.free_velocity = if velocity.linear.length() < FASTEST_PLATFORM {
             velocity
         } else {
             Velocity::ZERO

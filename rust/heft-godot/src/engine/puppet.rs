@@ -8,7 +8,7 @@ use super::convert::Placement;
 use crate::interpolation::Uninterpolated;
 
 /// A node that has gone this far within its parent, and without its body, was moved by the game.
-const LEAST_LEAP: f32 = 0.5;
+const MIN_LEAP: f32 = 0.5;
 
 /// A body's node is a whole step behind its body when a frame is drawn. This moves the node alone,
 /// with all its children; the engine puts it back before the next `_physics_process`.
@@ -82,12 +82,12 @@ impl Puppet {
             return;
         };
         let position = self.node.get_position();
-        if std::mem::replace(last, position).distance_to(position) > LEAST_LEAP
+        if std::mem::replace(last, position).distance_to(position) > MIN_LEAP
             && let Some(body) = self.body()
             && let Ok(simulated) = PhysicsServer3D::singleton()
                 .body_get_state(body.get_rid(), BodyState::TRANSFORM)
                 .try_to::<Transform3D>()
-            && simulated.origin.distance_to(body.get_global_position()) > LEAST_LEAP
+            && simulated.origin.distance_to(body.get_global_position()) > MIN_LEAP
         {
             put(&body, body.get_global_transform());
         }

@@ -79,7 +79,7 @@ impl Rigid {
     }
 
     /// The velocity that the engine will move it at, if nothing touches it.
-    pub fn coasting(&self, dt: f32) -> Velocity {
+    pub fn free_velocity(&self, dt: f32) -> Velocity {
         let [linear, angular] = self.kept_shares(dt);
         Velocity::new(
             self.velocity.linear * linear,
@@ -107,7 +107,7 @@ impl Rigid {
     /// Gives a solver's body this one's pose, mass and motion.
     pub fn describe(&self, body: &mut Body, dt: f32) {
         (body.pose, body.center, body.mass) = (self.placement.pose, self.center, self.mass);
-        (body.coasting, body.gravity) = (self.coasting(dt), self.gravity);
+        (body.free_velocity, body.gravity) = (self.free_velocity(dt), self.gravity);
     }
 
     /// Both engines damp first and then add forces.

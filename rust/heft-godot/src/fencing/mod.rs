@@ -4,7 +4,7 @@ mod fighter;
 mod pools;
 
 use godot::prelude::*;
-use heft_core::holding::Strain;
+use heft_core::grip::Strain;
 
 use crate::engine;
 use crate::holding::Blade;

@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use heft_core::fencing::EnduranceEvent;
-use heft_core::holding::Strain;
+use heft_core::grip::Strain;
 
 use crate::engine;
 use crate::nodes::HeftEndurance;

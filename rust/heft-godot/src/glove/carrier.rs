@@ -3,7 +3,7 @@
 use godot::classes::{PhysicsBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use heft_core::dynamics::{BodyId, Scene};
-use heft_core::field::{Event, Field, Item};
+use heft_core::field::{Field, FieldEvent, Item};
 use heft_core::geometry::Collider;
 use heft_core::math::{Aabb, Pose};
 use rustc_hash::FxHashMap;
@@ -102,24 +102,24 @@ impl Carrier {
         }
         for event in self.field.events.drain(..) {
             match event {
-                Event::PickedUp(id) => {
+                FieldEvent::PickedUp(id) => {
                     if let Some(claim) = self.claims.get_mut(&id) {
                         (claim.is_carried, self.has_caught) = (true, true);
                         signals::emit(self.id, "picked_up", [Arg::node(claim.id())]);
                     }
                 }
-                Event::Dropped(id, _) | Event::Abandoned(id) => {
+                FieldEvent::Dropped(id, _) | FieldEvent::Abandoned(id) => {
                     let Some(mut claim) = self.claims.remove(&id) else {
                         continue;
                     };
-                    if let Event::Dropped(_, velocity) = event {
+                    if let FieldEvent::Dropped(_, velocity) = event {
                         claim.unweld(velocity);
                         signals::emit(self.id, "dropped", [Arg::node(claim.id())]);
                     }
                     bodies.owners.remove(&claim.id());
                     releases.let_go(claim.id());
                 }
-                Event::Deactivated => signals::emit(self.id, "deactivated", []),
+                FieldEvent::Deactivated => signals::emit(self.id, "deactivated", []),
             }
         }
         let (cargo, whole) = (&self.field.cargo, self.field.cargo.whole());
@@ -331,8 +331,12 @@ impl Carrier {
                     rigid,
                     tools.clock.dt(),
                 );
-                (body.drive, body.group) = (Some(drive), self.id.to_i64() as u64);
-                body.cannot_push = (!cargo.is_empty()).then_some(cargo.whole().id);
+                body.drive = Some(drive);
+                let rules = &mut tools.movers.rules;
+                rules.join_group(item.id, self.id.to_i64() as u64);
+                if !cargo.is_empty() {
+                    rules.forbid_push(item.id, cargo.whole().id);
+                }
             }
         }
     }
@@ -351,7 +355,7 @@ impl Carrier {
             let (ticket, body) = tools.movers.add(&oldest.node, self.space);
             body.collider.copy_from(&whole.collider);
             (body.pose, body.center, body.mass) = (whole.pose, whole.center, whole.mass);
-            (body.coasting, body.drive) = (whole.velocity, Some(drive));
+            (body.free_velocity, body.drive) = (whole.velocity, Some(drive));
             [body.layer, body.mask] = self.layers(|claim| claim.is_carried);
             for (id, _) in cargo.members() {
                 tools.movers.include(ticket, Rid::new(id));

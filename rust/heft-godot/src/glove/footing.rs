@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::classes::{CharacterBody3D, PhysicsBody3D, RigidBody3D};
 use godot::prelude::*;
-use heft_core::field::Mode;
+use heft_core::field::FieldMode;
 
 use super::carrier::Carrier;
 use super::{Bodies, Tools};
@@ -21,7 +21,7 @@ const DEEPEST_STACK: usize = 4;
 /// Finds what the player stands on, and drops cargo that would lift them.
 pub fn update(carrier: &mut Carrier, follower: &Follower, bodies: &mut Bodies, tools: &mut Tools) {
     carrier.wearer = follower.node.instance_id();
-    let is_seeking = carrier.field.mode() == Mode::Push || carrier.field.is_taking();
+    let is_seeking = carrier.field.mode() == FieldMode::Push || carrier.field.is_taking();
     if !is_seeking && carrier.companions.is_empty() {
         return;
     }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
-use heft_core::field::{Item, Progress, Recall};
+use heft_core::field::{Item, Recall, RecallProgress};
 
 use super::Tools;
 use super::body::describe;
@@ -51,21 +51,21 @@ impl Homing {
             .unwrap_or(goal);
         describe(body, &rigid, tools.physics, &mut self.item);
         match self.recall.step(&self.item, from, dt) {
-            Progress::Flying => {
+            RecallProgress::Flying => {
                 let (_, mover) = tools
                     .movers
                     .add_rigid(tools.physics, body, space, rigid, dt);
                 mover.drive = Some(Recall::drive(&self.item, [from, goal]));
                 Some(false)
             }
-            Progress::Stalled => {
+            RecallProgress::Stalled => {
                 let own = [rigid.rid];
                 let search = Search::bodies(space, body.get_collision_mask(), &own);
                 let wanted = self
                     .item
                     .pose
                     .append_translation(goal - self.item.grip_position());
-                let room = tools.physics.find_room(
+                let room = tools.physics.find_free_pose(
                     search,
                     body.instance_id(),
                     &self.item.collider,
@@ -78,7 +78,7 @@ impl Homing {
                 body.clone().reset_physics_interpolation();
                 Some(true)
             }
-            Progress::Arrived => Some(true),
+            RecallProgress::Arrived => Some(true),
         }
     }
 }

@@ -13,8 +13,8 @@ mod worn;
 
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
-use heft_core::field::Mode;
-use heft_core::hand::Clock;
+use heft_core::field::FieldMode;
+use heft_core::tracking::Clock;
 
 use bodies::Bodies;
 use carrier::Carrier;
@@ -128,21 +128,33 @@ impl Fields {
         }
     }
 
-    pub fn start_glove(&mut self, node: Gd<WhaliumGlove>, mode: Mode, releases: &mut Releases) {
+    pub fn start_glove(
+        &mut self,
+        node: Gd<WhaliumGlove>,
+        mode: FieldMode,
+        releases: &mut Releases,
+    ) {
         if node.is_instance_valid() && node.bind().enabled.get() {
             let id = self.glove(node).carrier.id;
             self.change(id, releases, |carrier| carrier.field.set_mode(mode));
         }
     }
 
-    pub fn start_pearl(&mut self, node: Gd<WhaliumPearl>, mode: Mode, releases: &mut Releases) {
+    pub fn start_pearl(
+        &mut self,
+        node: Gd<WhaliumPearl>,
+        mode: FieldMode,
+        releases: &mut Releases,
+    ) {
         if let Some(id) = self.pearl(node).map(|pearl| pearl.carrier.id) {
             self.change(id, releases, |carrier| carrier.field.set_mode(mode));
         }
     }
 
     pub fn stop(&mut self, node: InstanceId, releases: &mut Releases) {
-        self.change(node, releases, |carrier| carrier.field.set_mode(Mode::Off));
+        self.change(node, releases, |carrier| {
+            carrier.field.set_mode(FieldMode::Off)
+        });
     }
 
     /// Takes the next move of the glove `node`, and of every glove in `rig`, as a teleport.
@@ -200,9 +212,9 @@ impl Fields {
             .any(|pearl| pearl.carrier.id == node && pearl.is_suspended())
     }
 
-    pub fn mode(&self, node: InstanceId) -> Mode {
+    pub fn mode(&self, node: InstanceId) -> FieldMode {
         self.carrier(node)
-            .map_or(Mode::Off, |carrier| carrier.field.mode())
+            .map_or(FieldMode::Off, |carrier| carrier.field.mode())
     }
 
     pub fn lift(&self, node: InstanceId) -> f32 {

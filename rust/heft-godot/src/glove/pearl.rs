@@ -4,9 +4,9 @@ use glam::Vec3;
 use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
-use heft_core::field::{Mode, Region, Settings};
-use heft_core::hand::{Clock, Jump};
+use heft_core::field::{FieldMode, FieldSettings, Region};
 use heft_core::math::Velocity;
+use heft_core::tracking::{Clock, Jump};
 
 use super::body::{restore_mode, set_velocity};
 use super::carrier::{Aim, Carrier};
@@ -105,7 +105,7 @@ impl Pearl {
 
     pub(super) fn is_busy(&self) -> bool {
         let is_working =
-            !matches!(self.state, State::Free) || self.carrier.field.mode() != Mode::Off;
+            !matches!(self.state, State::Free) || self.carrier.field.mode() != FieldMode::Off;
         (is_working || self.is_passing) && self.node.is_instance_valid()
     }
 
@@ -147,11 +147,11 @@ impl Pearl {
 
     pub(super) fn submit(&mut self, bodies: &mut Bodies, reach: &mut Reach, tools: &mut Tools) {
         let is_waiting = self.node.is_instance_valid() && !self.body.is_inside_tree();
-        if self.carrier.field.mode() == Mode::Off || is_waiting {
+        if self.carrier.field.mode() == FieldMode::Off || is_waiting {
             return;
         }
         let Some(aim) = self.aim(tools) else {
-            self.carrier.field.set_mode(Mode::Off);
+            self.carrier.field.set_mode(FieldMode::Off);
             return self.carrier.settle(bodies, tools.releases);
         };
         self.carrier.space = engine::space_of(&self.body);
@@ -247,8 +247,8 @@ impl Pearl {
     }
 }
 
-fn settings(pearl: &WhaliumPearl) -> Settings {
-    Settings {
+fn settings(pearl: &WhaliumPearl) -> FieldSettings {
+    FieldSettings {
         region: Region::Ball(pearl.radius.get()),
         grab_offset: Vec3::ZERO,
         turns_cargo: false,

@@ -4,7 +4,7 @@ use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use heft_core::dynamics::Scene;
-use heft_core::field::{Item, Mode, push};
+use heft_core::field::{FieldMode, Item, push};
 
 use super::body::{describe, describe_motion, socket};
 use super::carrier::Carrier;
@@ -43,7 +43,7 @@ impl Reach {
         bodies: &mut Bodies,
         tools: &mut Tools,
     ) {
-        let pushing = carrier.field.mode() == Mode::Push;
+        let pushing = carrier.field.mode() == FieldMode::Push;
         if !pushing && !carrier.field.is_taking() {
             return;
         }
@@ -139,7 +139,7 @@ impl Reach {
             let item = &mut self.items[index];
             describe_motion(&node, &rigid, item);
             // A push needs a shape only to tell whether it reaches over the field's edge.
-            if field.mode() == Mode::Pull || !field.contains(item.center_position()) {
+            if field.mode() == FieldMode::Pull || !field.contains(item.center_position()) {
                 describe(&node, &rigid, tools.physics, item);
                 item.grip = socket(&component, &node).unwrap_or(item.center);
             }

@@ -2,8 +2,8 @@
 
 use glam::Mat3;
 use godot::prelude::*;
-use heft_core::field::{Mode, Region, Settings};
-use heft_core::hand::{Clock, Jump};
+use heft_core::field::{FieldMode, FieldSettings, Region};
+use heft_core::tracking::{Clock, Jump};
 
 use super::carrier::{Aim, Carrier};
 use super::reach::Reach;
@@ -68,13 +68,13 @@ impl Glove {
         let Some(follower) = self
             .follower
             .as_ref()
-            .filter(|_| carrier.field.mode() != Mode::Off && !has_left(carrier.id))
+            .filter(|_| carrier.field.mode() != FieldMode::Off && !has_left(carrier.id))
         else {
             return;
         };
         let space = engine::space_of(&follower.node);
         if space.is_invalid() || !self.node.can_process() {
-            carrier.field.set_mode(Mode::Off);
+            carrier.field.set_mode(FieldMode::Off);
             return carrier.settle(bodies, tools.releases);
         }
         let stretch = Placement::of_node(&follower.node)
@@ -89,7 +89,7 @@ impl Glove {
         carrier.space = space;
         if carrier.field.is_starting() {
             carrier.companions = follower.player_bodies();
-            if carrier.field.mode() == Mode::Push {
+            if carrier.field.mode() == FieldMode::Push {
                 pulse(PUSH_PULSE);
             }
         }
@@ -131,8 +131,8 @@ impl Glove {
     fn obey_inputs(&mut self) {
         let (glove, field) = (self.node.bind(), &mut self.carrier.field);
         let actions = [
-            (&glove.push_action, Mode::Push),
-            (&glove.pull_action, Mode::Pull),
+            (&glove.push_action, FieldMode::Push),
+            (&glove.pull_action, FieldMode::Pull),
         ];
         for (trigger, (action, mode)) in self.triggers.iter_mut().zip(actions) {
             match trigger.edge(
@@ -141,15 +141,15 @@ impl Glove {
                     .and_then(|follower| follower.input(&action.get())),
             ) {
                 Some(true) if glove.enabled.get() => field.set_mode(mode),
-                Some(false) if field.mode() == mode => field.set_mode(Mode::Off),
+                Some(false) if field.mode() == mode => field.set_mode(FieldMode::Off),
                 _ => {}
             }
         }
     }
 }
 
-fn settings(glove: &WhaliumGlove, stretch: Mat3) -> Settings {
-    Settings {
+fn settings(glove: &WhaliumGlove, stretch: Mat3) -> FieldSettings {
+    FieldSettings {
         region: Region::Beam(vec3(glove.field_size.get()) * axis_scales(stretch)),
         grab_offset: stretch * vec3(glove.grab_offset.get()),
         turns_cargo: true,

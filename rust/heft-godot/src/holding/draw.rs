@@ -1,9 +1,9 @@
 //! Draws held bodies with the hands, which are newer than the last tick, and their ghosts.
 
 use godot::prelude::*;
-use heft_core::hand::{Clock, Reading};
-use heft_core::holding::PerHand;
+use heft_core::grip::PerHand;
 use heft_core::math::{Pose, blend};
+use heft_core::tracking::{Clock, Reading};
 
 use super::hand::Hand;
 use super::hold::{Hold, motions};
@@ -193,7 +193,7 @@ fn drawn_pose(
     }
     let exclude = [hold.body.rid];
     let player = hands[0].follower.player_at(wanted.translation.y);
-    physics.find_room(
+    physics.find_free_pose(
         Search::bodies(hold.space, body.mask, &exclude),
         hold.id,
         &body.collider,

@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use heft_core::dynamics::{Drive, Material};
-use heft_core::holding::{PerHand, Strain, Wrist};
+use heft_core::grip::{PerHand, Strain, Wrist};
 use heft_core::math::{Pose, turn_between};
 
 use super::grabbable::Kind;
@@ -129,7 +129,7 @@ impl Runtime {
         let rig_velocity = motions[0].rig_velocity(body.pose.transform_point(body.center), dt);
         let rig_change = rig_velocity - hold.last.rig_velocity;
         if hold.last.target.is_some() && !hold.blocked {
-            body.coasting += rig_change * share;
+            body.free_velocity += rig_change * share;
         }
         hold.last.velocity += rig_change;
         (hold.last.rig_velocity, hold.last.carried_share) = (rig_velocity, share);
@@ -162,7 +162,11 @@ impl Runtime {
             effort,
         });
         body.rig_velocity = rig_velocity.linear * share;
-        body.cannot_push = board.map(Rid::to_u64);
+        if let Some(board) = board {
+            self.movers
+                .rules
+                .forbid_push(hold.body.rid.to_u64(), board.to_u64());
+        }
         Some(Outcome::Driven)
     }
 

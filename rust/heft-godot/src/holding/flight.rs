@@ -3,8 +3,8 @@
 use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::BodyMode;
 use godot::prelude::*;
-use heft_core::hand::Clock;
 use heft_core::math::{Pose, Velocity};
+use heft_core::tracking::Clock;
 
 use super::grabbable::{Grabbable, Kind};
 use super::hold::Hold;

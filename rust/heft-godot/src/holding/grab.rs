@@ -1,7 +1,7 @@
 //! Taking hold and letting go.
 
 use godot::prelude::*;
-use heft_core::holding::MOST_HANDS;
+use heft_core::grip::MAX_HANDS;
 use heft_core::math::{Pose, Velocity};
 
 use super::flight::Flight;
@@ -61,7 +61,7 @@ impl Runtime {
             .map_or(&[][..], |hold| &hold.holders);
         if !hand.is_able(self.paused)
             || !body.is_available(self.paused)
-            || holders.len() == MOST_HANDS
+            || holders.len() == MAX_HANDS
         {
             return false;
         }
@@ -169,7 +169,7 @@ impl Runtime {
             return;
         };
         let hold = &mut holding.holds[index];
-        if let (Some(hands), MOST_HANDS) =
+        if let (Some(hands), MAX_HANDS) =
             (hold.hands_even_if_gone(&holding.hands), hold.holders.len())
         {
             let leaving = usize::from(hands[1].id == hand_id);
@@ -246,7 +246,7 @@ impl Runtime {
             let hand = model.latest();
             let arm = hold
                 .grasp
-                .target(&[hand; MOST_HANDS])
+                .target(&[hand; MAX_HANDS])
                 .transform_point(last.center)
                 - hand.translation;
             hold.strength(&hands).throw(

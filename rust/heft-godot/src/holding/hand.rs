@@ -1,8 +1,8 @@
 //! One hand's state: its motion, its grip input, and what it holds or would grab.
 
 use godot::prelude::*;
-use heft_core::hand::Clock;
-use heft_core::holding::Strength;
+use heft_core::grip::Strength;
+use heft_core::tracking::Clock;
 
 use super::overlay::Overlay;
 use crate::engine::{Follower, Trigger};

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use heft_core::hand::{Jump, Motion};
-use heft_core::holding::{Grasp, PerHand, Strength};
+use heft_core::grip::{Grasp, PerHand, Strength};
 use heft_core::math::{Pose, Velocity};
+use heft_core::tracking::{Jump, Motion};
 
 use super::grabbable::{GrabPoint, Grabbable};
 use super::hand::Hand;

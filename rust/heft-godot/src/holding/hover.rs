@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::prelude::*;
 use heft_core::geometry::{Collider, nearest};
-use heft_core::holding::MOST_HANDS;
+use heft_core::grip::MAX_HANDS;
 use heft_core::math::Pose;
 
 use super::grabbable::Grabbable;
@@ -29,7 +29,7 @@ impl Runtime {
     pub fn update_hovers(&mut self) {
         let holding = &mut self.holding;
         for hand in super::present(&mut holding.hands).filter(|hand| hand.held.is_none()) {
-            let looks = hand.is_able(false) && !hand.follower.model.is_in_doubt();
+            let looks = hand.is_able(false) && !hand.follower.model.is_unconfirmed();
             let best = looks.then(|| {
                 holding
                     .scout
@@ -69,7 +69,7 @@ impl Scout {
             let id = body.node.instance_id();
             let full = holds
                 .iter()
-                .any(|hold| hold.id == id && hold.holders.len() == MOST_HANDS);
+                .any(|hold| hold.id == id && hold.holders.len() == MAX_HANDS);
             if full || !body.is_available(paused) {
                 continue;
             }

@@ -1,7 +1,7 @@
 //! Turns a solved body's new contacts into `struck` and `clashed`.
 
 use glam::Vec3;
-use heft_core::holding::BladePart;
+use heft_core::grip::BladePart;
 
 use super::grabbable::{Grabbable, Kind};
 use crate::engine::convert::vector3;

@@ -3,9 +3,9 @@
 use godot::prelude::*;
 use heft_core::dynamics::Scene;
 use heft_core::geometry::{Collider, Path, free_share};
-use heft_core::hand::Jump;
-use heft_core::holding::PerHand;
+use heft_core::grip::PerHand;
 use heft_core::math::{Pose, Velocity};
+use heft_core::tracking::Jump;
 
 use super::hand::Hand;
 use super::hold::{Hold, motions};
@@ -62,7 +62,7 @@ pub(super) fn carry(
         Jump::Teleport => {
             let player = hands[0].follower.player_at(wanted.translation.y);
             physics
-                .find_room(search, hold.id, collider, &wanted, player)
+                .find_free_pose(search, hold.id, collider, &wanted, player)
                 .unwrap_or(start)
         }
         Jump::Tracking => {

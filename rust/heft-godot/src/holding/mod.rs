@@ -15,7 +15,7 @@ mod overlay;
 mod passengers;
 
 use godot::prelude::*;
-use heft_core::hand::Clock;
+use heft_core::tracking::Clock;
 
 pub use blades::Blade;
 pub use grabbable::{Grabbable, Kind};

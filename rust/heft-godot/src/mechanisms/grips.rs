@@ -1,6 +1,6 @@
 use godot::prelude::*;
-use heft_core::hand::Clock;
-use heft_core::mechanism::{Anchor, Grip, Guide, Pull};
+use heft_core::mechanism::{Anchor, Grip, Guide, HandTarget};
+use heft_core::tracking::Clock;
 
 use crate::holding::Holding;
 use crate::scale::world_scale;
@@ -36,9 +36,9 @@ impl Grips {
         value: f64,
         anchor: &Anchor,
         clock: &Clock,
-    ) -> Pull {
+    ) -> HandTarget {
         self.drop_released(holding);
-        let mut sum = Pull::default();
+        let mut sum = HandTarget::default();
         let offsets = holding.hold_on(self.body).map(|hold| hold.grasp.offsets());
         for (hand, offset) in holding
             .hands_on(self.body)
@@ -74,7 +74,7 @@ impl Grips {
                 &model.velocity(clock),
                 clock.dt(),
             );
-            sum = sum.with(Pull { fling, ..pull });
+            sum = sum.with(HandTarget { fling, ..pull });
         }
         sum
     }

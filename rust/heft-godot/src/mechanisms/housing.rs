@@ -5,7 +5,7 @@ use godot::classes::{CharacterBody3D, PhysicsBody3D, PhysicsServer3D, RigidBody3
 use godot::prelude::*;
 use heft_core::dynamics::{Role, Scene};
 use heft_core::geometry::Collider;
-use heft_core::mechanism::{Settings, is_housing};
+use heft_core::mechanism::{MechanismSettings, is_housing};
 
 use crate::engine::convert::Placement;
 use crate::engine::{self, Physics, Search, are_excepted, space_of};
@@ -21,7 +21,7 @@ impl Housing {
     pub fn find(
         body: &Gd<RigidBody3D>,
         rest: &Placement,
-        settings: &Settings,
+        settings: &MechanismSettings,
         physics: &mut Physics,
     ) -> Self {
         let (id, rid) = (body.instance_id(), body.get_rid());

@@ -11,7 +11,7 @@ mod sleep;
 use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::BodyState;
 use godot::prelude::*;
-use heft_core::hand::Clock;
+use heft_core::tracking::Clock;
 use rustc_hash::FxHashMap;
 
 use crate::departures::has_left;

@@ -3,9 +3,9 @@
 use glam::{Mat3, Vec3};
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
-use heft_core::hand::{Clock, Limits, Track};
 use heft_core::math::Pose;
 use heft_core::mechanism::{Anchor, Guide};
+use heft_core::tracking::{Clock, MotionLimits, Track};
 
 use crate::engine::Rigid;
 use crate::engine::convert::Placement;
@@ -63,7 +63,7 @@ impl Mount {
 
     pub fn observe(&mut self, clock: &Clock) {
         if let Some(placement) = self.placement() {
-            self.track.observe(placement.pose, Limits::RIG, clock);
+            self.track.observe(placement.pose, MotionLimits::RIG, clock);
             if !placement.stretch.abs_diff_eq(self.stretch, 1e-3) {
                 self.stretch = placement.stretch;
             }

@@ -5,7 +5,7 @@ use godot::classes::physics_server_3d::BodyState;
 use godot::classes::{Engine, PhysicsServer3D, RigidBody3D};
 use godot::obj::WithBaseField;
 use godot::prelude::*;
-use heft_core::mechanism::{Freedom, Guide, Settings};
+use heft_core::mechanism::{Freedom, Guide, MechanismSettings};
 
 use crate::engine::convert::vec3;
 use crate::nodes::{VelocityHinge, VelocitySlider};
@@ -31,7 +31,7 @@ impl MechanismNode {
         either!(self, node => node.is_instance_valid().then(|| node.clone().upcast()))
     }
 
-    pub(super) fn settings(&self) -> Settings {
+    pub(super) fn settings(&self) -> MechanismSettings {
         let freedom = if matches!(self, Self::Hinge(_)) {
             Freedom::Turn
         } else {
@@ -40,7 +40,7 @@ impl MechanismNode {
         either!(self, node => {
             let node = node.bind();
             let limits = [node.lower_limit.get(), node.upper_limit.get()].map(f64::from);
-            Settings {
+            MechanismSettings {
                 guide: Guide { freedom, axis: vec3(node.axis.get()).normalize_or(glam::Vec3::Y) },
                 limits: node.use_limits.get().then_some([limits[0].min(limits[1]), limits[0].max(limits[1])]),
                 locked: node.locked.get(),

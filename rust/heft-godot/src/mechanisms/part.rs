@@ -3,9 +3,9 @@
 use godot::classes::physics_server_3d::BodyState;
 use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
-use heft_core::hand::Clock;
 use heft_core::math::{Pose, Velocity, rotate_tensor};
-use heft_core::mechanism::{Anchor, Guide, Marks, Mechanism, Settings};
+use heft_core::mechanism::{Anchor, ArrivalDetector, Guide, Mechanism, MechanismSettings};
+use heft_core::tracking::Clock;
 
 use super::grips::Grips;
 use super::housing::Housing;
@@ -39,9 +39,9 @@ pub(super) struct Part {
     body: Gd<RigidBody3D>,
     /// As the node has it. The one in `settings` is as the mount lays it.
     own_guide: Guide,
-    settings: Settings,
+    settings: MechanismSettings,
     mechanism: Mechanism,
-    marks: Marks,
+    marks: ArrivalDetector,
     mount: Mount,
     /// Where the game has put the node since it was last mounted.
     moved_to: Option<Transform3D>,
@@ -76,7 +76,7 @@ impl Part {
             rid: body.get_rid(),
             is_awake: true,
             is_stale: false,
-            marks: Marks::new(&settings, mechanism.value),
+            marks: ArrivalDetector::new(&settings, mechanism.value),
             puppet: Puppet::new(body.clone().upcast()),
             node,
             body,
@@ -172,7 +172,7 @@ impl Part {
         body.pose = pose;
         let locked = self.settings.locked || !self.body.can_process();
         self.mechanism.prepare(
-            &Settings {
+            &MechanismSettings {
                 locked,
                 ..self.settings
             },

@@ -24,7 +24,7 @@ pub(super) fn is_calm(body: &Body, scene: &Scene, dt: f32) -> bool {
     scene
         .bodies()
         .iter()
-        .all(|other| other.role != Role::Steered && (is_slow(other) || !is_neighbour(body, other)))
+        .all(|other| other.role != Role::Driven && (is_slow(other) || !is_neighbour(body, other)))
 }
 
 pub(super) fn settle_neighbours(body: &Body, scene: &Scene, movers: &Movers) {
@@ -56,5 +56,5 @@ fn is_neighbour(body: &Body, other: &Body) -> bool {
             NEIGHBOUR_GAP,
         )
     };
-    other.was_pushed() || (other.role == Role::Loose && gap().is_some())
+    other.was_pushed() || (other.role == Role::Dynamic && gap().is_some())
 }

@@ -1,7 +1,7 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use heft_core::fencing::{Endurance, EnduranceSettings};
-use heft_core::holding::Strain;
+use heft_core::grip::Strain;
 
 use crate::setting::{Owner, Setting};
 use crate::{runtime, setup_warnings};

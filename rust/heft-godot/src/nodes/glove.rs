@@ -1,7 +1,7 @@
 use godot::classes::RigidBody3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use heft_core::field::Mode;
+use heft_core::field::FieldMode;
 
 use crate::setting::{Owner, Setting};
 use crate::{departures, runtime, setup_warnings};
@@ -142,7 +142,7 @@ impl WhaliumGlove {
         runtime::command(|runtime| {
             runtime
                 .fields
-                .start_glove(this, Mode::Push, &mut runtime.releases)
+                .start_glove(this, FieldMode::Push, &mut runtime.releases)
         });
     }
 
@@ -153,7 +153,7 @@ impl WhaliumGlove {
         runtime::command(|runtime| {
             runtime
                 .fields
-                .start_glove(this, Mode::Pull, &mut runtime.releases)
+                .start_glove(this, FieldMode::Pull, &mut runtime.releases)
         });
     }
 
@@ -167,13 +167,13 @@ impl WhaliumGlove {
     /// Returns whether it is pushing.
     #[func(gd_self)]
     fn is_pushing(this: Gd<Self>) -> bool {
-        runtime::ask(|runtime| runtime.fields.mode(this.instance_id())) == Some(Mode::Push)
+        runtime::ask(|runtime| runtime.fields.mode(this.instance_id())) == Some(FieldMode::Push)
     }
 
     /// Returns whether it is pulling or carrying.
     #[func(gd_self)]
     fn is_pulling(this: Gd<Self>) -> bool {
-        runtime::ask(|runtime| runtime.fields.mode(this.instance_id())) == Some(Mode::Pull)
+        runtime::ask(|runtime| runtime.fields.mode(this.instance_id())) == Some(FieldMode::Pull)
     }
 
     /// Returns the cargo, in the order it arrived. Bodies still on their way are not in it.

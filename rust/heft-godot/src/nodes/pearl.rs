@@ -1,7 +1,7 @@
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{IRigidBody3D, RigidBody3D};
 use godot::prelude::*;
-use heft_core::field::Mode;
+use heft_core::field::FieldMode;
 
 use super::HeftHand;
 use crate::engine::convert::vec3;
@@ -142,7 +142,7 @@ impl WhaliumPearl {
         runtime::command(|runtime| {
             runtime
                 .fields
-                .start_pearl(this, Mode::Push, &mut runtime.releases)
+                .start_pearl(this, FieldMode::Push, &mut runtime.releases)
         });
     }
 
@@ -153,7 +153,7 @@ impl WhaliumPearl {
         runtime::command(|runtime| {
             runtime
                 .fields
-                .start_pearl(this, Mode::Pull, &mut runtime.releases)
+                .start_pearl(this, FieldMode::Pull, &mut runtime.releases)
         });
     }
 
@@ -167,13 +167,13 @@ impl WhaliumPearl {
     /// Returns whether it is pushing.
     #[func(gd_self)]
     fn is_pushing(this: Gd<Self>) -> bool {
-        runtime::ask(|runtime| runtime.fields.mode(this.instance_id())) == Some(Mode::Push)
+        runtime::ask(|runtime| runtime.fields.mode(this.instance_id())) == Some(FieldMode::Push)
     }
 
     /// Returns whether it is pulling or carrying.
     #[func(gd_self)]
     fn is_pulling(this: Gd<Self>) -> bool {
-        runtime::ask(|runtime| runtime.fields.mode(this.instance_id())) == Some(Mode::Pull)
+        runtime::ask(|runtime| runtime.fields.mode(this.instance_id())) == Some(FieldMode::Pull)
     }
 
     /// Returns the cargo, in the order it arrived. Bodies still on their way are not in it.

@@ -1,7 +1,7 @@
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{IRigidBody3D, RigidBody3D};
 use godot::prelude::*;
-use heft_core::holding::BladePart;
+use heft_core::grip::BladePart;
 
 use super::HeftHand;
 use crate::engine::convert::vector3;

@@ -6,8 +6,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::classes::{RigidBody3D, XrNode3D};
 use godot::prelude::*;
 use heft_core::geometry::Path;
-use heft_core::hand::{Clock, HandModel};
 use heft_core::paddling::{Blade, BladeEvents, BladeMotion, sample_points};
+use heft_core::tracking::{Clock, HandModel};
 
 use super::board::Craft;
 use super::contact::{Feeler, Reach, Surroundings};
@@ -238,7 +238,8 @@ impl Paddle {
         let [before, after] = board.carrying_velocity(point, rig == Some(board.id));
         let is_rigged = self.aboard.is_some() && !pass.on_body;
         if is_rigged || (self.body.is_some() && board.deck.rider().is_some()) {
-            (motion.carried, motion.give) = (after, board.give(point, normal));
+            (motion.carried, motion.inverse_mass) =
+                (after, board.inverse_effective_mass(point, normal));
             if !is_rigged {
                 motion.own = velocity - before;
             }

@@ -9,7 +9,7 @@ use godot::prelude::*;
 use heft_core::dynamics::Mass;
 use heft_core::geometry::Collider;
 use heft_core::math::Velocity;
-use heft_core::paddling::{Board, BoardBody, BoardSettings, Hull, Order, Surface};
+use heft_core::paddling::{Board, BoardBody, BoardCommand, BoardSettings, Hull, Surface};
 
 use super::deck::{Course, Deck};
 use super::water::Waters;
@@ -86,9 +86,9 @@ impl Craft {
         })
     }
 
-    pub fn give(&self, point: Vec3, direction: Vec3) -> f32 {
+    pub fn inverse_effective_mass(&self, point: Vec3, direction: Vec3) -> f32 {
         let mobility = self.body.mass.mobility();
-        mobility.give(self.body.arm_to(point), direction)
+        mobility.inverse_effective_mass(self.body.arm_to(point), direction)
     }
 
     /// Whether blades can move it in this tick.
@@ -145,16 +145,16 @@ impl Craft {
         let was_in_water = self.board.is_in_water();
         let order = self.board.step(&self.settings, &body, water, may_sleep, dt);
         self.node.bind_mut().in_water = self.board.is_in_water();
-        self.keep_awake(matches!(order, Order::Move(_)));
+        self.keep_awake(matches!(order, BoardCommand::Move(_)));
         match order {
-            Order::Move(velocity) => {
+            BoardCommand::Move(velocity) => {
                 rigid.write(velocity, dt);
                 self.set_course(self.board.expected(velocity, dt), dt);
             }
-            Order::Sleep => self.fall_asleep(),
+            BoardCommand::Sleep => self.fall_asleep(),
             // Its water has gone from under it.
-            Order::Leave if was_in_water => rigid.state.set_sleep_state(false),
-            Order::Leave => {}
+            BoardCommand::Leave if was_in_water => rigid.state.set_sleep_state(false),
+            BoardCommand::Leave => {}
         }
     }
 

@@ -5,7 +5,7 @@ use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use heft_core::dynamics::Scene;
 use heft_core::geometry::{Collider, Path};
-use heft_core::paddling::{Contacts, Obstacle, paddle_collider};
+use heft_core::paddling::{Obstacle, PaddleContacts, paddle_collider};
 
 use crate::engine::convert::vector3;
 use crate::engine::{Follower, Found, Physics, Search, ancestors, are_excepted};
@@ -41,7 +41,7 @@ pub(super) struct Surroundings {
 
 #[derive(Default)]
 pub(super) struct Feeler {
-    contacts: Contacts,
+    contacts: PaddleContacts,
     /// Whether each body that is near counts, which is slow to find out.
     verdicts: Vec<(Rid, bool)>,
     judged_for: Option<InstanceId>,
@@ -95,9 +95,9 @@ impl Feeler {
                     id: body.id,
                     collider: &body.collider,
                     path: Path {
-                        start: body.coasting.advance(&body.pose, body.center, start),
+                        start: body.free_velocity.advance(&body.pose, body.center, start),
                         center: body.center,
-                        step: body.coasting * dt,
+                        step: body.free_velocity * dt,
                     },
                 };
                 if let Some(hit) = self.contacts.meet(&near.paddle, &obstacle) {

@@ -9,7 +9,7 @@ mod sample_view;
 mod water;
 
 use godot::prelude::*;
-use heft_core::hand::Clock;
+use heft_core::tracking::Clock;
 
 pub use sample_view::SampleView;
 pub use water::{Waves, wave_height};

@@ -1,7 +1,7 @@
 //! Where holding meets the other families.
 
 use godot::prelude::*;
-use heft_core::holding::Strain;
+use heft_core::grip::Strain;
 
 use super::Runtime;
 use crate::engine;

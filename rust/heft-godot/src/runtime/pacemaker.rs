@@ -6,7 +6,7 @@ use std::time::Instant;
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::{CollisionShape3D, Engine};
 use godot::prelude::*;
-use heft_core::hand::{Clock, FrameForecast};
+use heft_core::tracking::{Clock, FrameForecast};
 
 use super::{act, steps};
 

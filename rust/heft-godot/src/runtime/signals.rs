@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use godot::prelude::*;
 
 /// Handlers that undo each other for ever must not hang the game. The rest wait for the next flush.
-const MOST_IN_ONE_FLUSH: usize = 4096;
+const MAX_IN_ONE_FLUSH: usize = 4096;
 
 type Event = Box<dyn FnOnce()>;
 
@@ -69,7 +69,7 @@ pub(super) fn flush() -> bool {
     let _flushing = Flushing;
     let any = WAITING.with_borrow(|waiting| !waiting.is_empty());
     std::iter::from_fn(|| WAITING.with_borrow_mut(VecDeque::pop_front))
-        .take(MOST_IN_ONE_FLUSH)
+        .take(MAX_IN_ONE_FLUSH)
         .for_each(|event| event());
     any
 }

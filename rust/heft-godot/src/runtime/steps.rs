@@ -1,7 +1,7 @@
 //! The order of a tick and of a drawn frame. Data flows one way: hands, drives, sweep, server, signals.
 
 use godot::prelude::*;
-use heft_core::hand::Clock;
+use heft_core::tracking::Clock;
 
 use super::pacemaker::Timekeeper;
 use super::{ask, signals};

@@ -2,7 +2,7 @@
 
 use godot::classes::PhysicsServer3D;
 use godot::prelude::*;
-use heft_core::dynamics::{Body, Role, Scene};
+use heft_core::dynamics::{Body, BodyId, PairFilter, PairRules, Role, Scene};
 use heft_core::math::Velocity;
 
 use super::lookout::View;
@@ -73,7 +73,7 @@ impl Movers {
             let pull = body.drive.map_or(0.0, |drive| {
                 drive.to.transform_point(body.center).distance(mover.center)
             });
-            let travel = body.coasting.linear.length() * dt + pull.min(LONGEST_LOOK);
+            let travel = body.free_velocity.linear.length() * dt + pull.min(LONGEST_LOOK);
             mover.radius = body.collider.reach(body.center) + travel + 0.02;
             mover.mask = body.mask;
         }
@@ -119,7 +119,7 @@ impl Movers {
             .map(|view| view.center.distance(leader.center) + view.radius)
             .fold(0.0, f32::max);
         let stirs = (scene.bodies().iter())
-            .any(|body| body.role == Role::Steered || body.coasting != Velocity::ZERO);
+            .any(|body| body.role == Role::Driven || body.free_velocity != Velocity::ZERO);
         for neighbour in self.neighbours.within(views) {
             if !self.members.contains_key(&neighbour.rid) {
                 self.nodes
@@ -139,7 +139,7 @@ impl Movers {
             let body = &mut scene.bodies_mut()[index];
             if let Some(node) = node.filter(|node| is_mechanism(*node)) {
                 // It is asleep, and must not be pushed off its path as a free body would be.
-                (body.role, body.coasting) = (Role::Fixed, Velocity::ZERO);
+                (body.role, body.free_velocity) = (Role::Fixed, Velocity::ZERO);
                 self.met.extend(stirs.then_some(node));
                 continue;
             }
@@ -147,11 +147,11 @@ impl Movers {
             let is_near = |mover: &Mover| {
                 mover.center.distance(center) < mover.radius + body.collider.reach(body.center)
             };
-            if body.coasting.linear.length() > CAST_SPEED
+            if body.free_velocity.linear.length() > CAST_SPEED
                 && movers().any(is_near)
                 && self.casts.suspend(node)
             {
-                body.role = Role::Steered;
+                body.role = Role::Driven;
             }
             self.loose.push((index, rigid));
         }
@@ -159,21 +159,14 @@ impl Movers {
 
     fn solve_scene(&mut self, scene_index: usize, dt: f32) {
         let (scene, nodes) = (&mut self.scenes[scene_index], &self.nodes);
-        let mut collide = |first: &mut Body, second: &mut Body| {
-            let (server, a, b) = (&*PhysicsServer3D::singleton(), first.id, second.id);
-            describe_material(server, first);
-            describe_material(server, second);
-            let is_ignored = self.ignored.contains(&[a, b]) || self.ignored.contains(&[b, a]);
-            !is_ignored && !are_excepted(nodes.get(&a).copied(), nodes.get(&b).copied())
-        };
-        scene.solve(dt, &mut self.touches, &mut collide);
+        scene.solve(dt, &mut self.touches, &mut Filter(&self.rules, nodes));
         for (index, body) in self.island.iter().zip(scene.bodies()) {
             let mover = &mut self.movers[*index];
             mover.shown = body.end_pose(dt);
             if let Some(mut rigid) = mover.rigid.take()
                 && (body.drive.is_some()
                     || body.role == Role::Guided
-                    || body.velocity != body.coasting)
+                    || body.velocity != body.free_velocity)
             {
                 rigid.write(body.velocity, dt);
                 if body.pressure > 0.0 {
@@ -183,8 +176,8 @@ impl Movers {
         }
         for (index, mut rigid) in self.loose.drain(..) {
             let body = &scene.bodies()[index];
-            let pushed = rigid.velocity + (body.velocity - body.coasting);
-            if body.velocity != body.coasting && pushed.is_finite() {
+            let pushed = rigid.velocity + (body.velocity - body.free_velocity);
+            if body.velocity != body.free_velocity && pushed.is_finite() {
                 self.casts.suspend(nodes.get(&body.id).copied());
                 rigid.state.set_linear_velocity(vector3(pushed.linear));
                 rigid.state.set_angular_velocity(vector3(pushed.angular));
@@ -195,4 +188,19 @@ impl Movers {
 
 fn is_mechanism(node: InstanceId) -> bool {
     engine::node::<VelocityHinge>(node).is_some() || engine::node::<VelocitySlider>(node).is_some()
+}
+
+struct Filter<'a>(&'a PairRules, &'a rustc_hash::FxHashMap<BodyId, InstanceId>);
+
+impl PairFilter for Filter<'_> {
+    fn rules(&self) -> &PairRules {
+        self.0
+    }
+
+    fn confirm(&mut self, a: &mut Body, b: &mut Body) -> bool {
+        let server = &*PhysicsServer3D::singleton();
+        describe_material(server, a);
+        describe_material(server, b);
+        !are_excepted(self.1.get(&a.id).copied(), self.1.get(&b.id).copied())
+    }
 }

@@ -8,7 +8,7 @@ mod neighbours;
 use glam::Vec3;
 use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
-use heft_core::dynamics::{Body, BodyId, Impact, Role, Scene, Touches};
+use heft_core::dynamics::{Body, BodyId, ContactCache, Impact, PairRules, Role, Scene};
 use heft_core::geometry::{Path, sweep};
 use heft_core::math::Pose;
 use rustc_hash::FxHashMap;
@@ -52,10 +52,9 @@ pub struct Movers {
     /// Every engine body that is part of a mover, with that mover's index.
     members: FxHashMap<Rid, usize>,
     nodes: FxHashMap<BodyId, InstanceId>,
-    /// Pairs that pass through each other, whether or not both have nodes.
-    ignored: Vec<[BodyId; 2]>,
+    pub rules: PairRules,
     scenes: Vec<Scene>,
-    touches: Touches,
+    touches: ContactCache,
     casts: Casts,
     met: Vec<InstanceId>,
     island: Vec<usize>,
@@ -74,7 +73,7 @@ impl Movers {
         self.members.clear();
         self.nodes.clear();
         self.met.clear();
-        self.ignored.clear();
+        self.rules.clear();
     }
 
     /// Adds a steered body with the id, layers, material and exceptions of `node`, and no shape or
@@ -99,7 +98,7 @@ impl Movers {
         self.members.insert(rid, index);
         self.nodes.insert(rid.to_u64(), node);
         let body = self.staged.add(rid.to_u64());
-        body.role = Role::Steered;
+        body.role = Role::Driven;
         describe_layers(&PhysicsServer3D::singleton(), body);
         (
             Ticket {
@@ -139,7 +138,7 @@ impl Movers {
 
     /// Lets a mover pass through another body, which may be CSG or have no node.
     pub fn ignore(&mut self, mover: Rid, other: Rid) {
-        self.ignored.push([mover, other].map(Rid::to_u64));
+        self.rules.ignore(mover.to_u64(), other.to_u64());
     }
 
     /// Whether a body has been added or included in this tick.
@@ -192,11 +191,7 @@ impl Movers {
             > 5e-4
         {
             for (index, other) in self.scenes[home.0].bodies().iter().enumerate() {
-                if index == home.1
-                    || self.ignored.contains(&[body.id, other.id])
-                    || other.was_pushed()
-                    || body.mask & other.layer == 0
-                {
+                if index == home.1 || other.was_pushed() || !self.rules.is_obstacle(body, other) {
                     continue;
                 }
                 let other_path = match self.members.get(&Rid::new(other.id)) {

@@ -13,7 +13,7 @@ use crate::engine::physics::{Found, Physics};
 use crate::engine::rigid::describe_layers;
 
 /// A body with more shapes is left to the query, which picks out the near ones.
-const MOST_SHAPES: usize = 4;
+const MAX_SHAPES: usize = 4;
 /// One is kept until it is this many times as far as a mover looks, so that none comes and goes.
 const LOYALTY: f32 = 1.5;
 
@@ -93,7 +93,7 @@ impl Neighbour {
         let stretch = describe_platform(server, Some(&self.node), mode, body, dt)?.stretch;
         describe_layers(server, body);
         let contents = physics.read_body((self.rid, id), &self.node, stretch, &mut body.collider);
-        (contents.shapes <= MOST_SHAPES && !contents.has_boundary).then_some(())
+        (contents.shapes <= MAX_SHAPES && !contents.has_boundary).then_some(())
     }
 }
 
@@ -102,6 +102,5 @@ fn has_simple_shapes(body: Rid) -> bool {
     let server = PhysicsServer3D::singleton();
     let kind = |index| server.shape_get_type(server.body_get_shape(body, index));
     let count = server.body_get_shape_count(body);
-    count as usize <= MOST_SHAPES
-        && (0..count).all(|index| kind(index) != ShapeType::WORLD_BOUNDARY)
+    count as usize <= MAX_SHAPES && (0..count).all(|index| kind(index) != ShapeType::WORLD_BOUNDARY)
 }

@@ -3,45 +3,14 @@
 use glam::Vec3;
 
 use super::clock::Clock;
+use super::jump::MotionLimits;
 use super::throw::{self, WINDOW};
 use crate::math::{Pose, Velocity, blend, turn_between};
 
-/// No step is let off as motion beyond these, however slow the frame.
-const LONGEST_STEP_SECONDS: f32 = 0.025;
 /// A runtime's velocity explains this much time, so that a late frame is not taken for a jump.
 const EXPLAINED_SECONDS: f32 = 0.1;
+/// Well above tracking noise, and below a visible jump.
 const UNEXPLAINED_DISTANCE: f32 = 0.05;
-
-/// The most that a real thing's velocity changes from one sample to the next.
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    pub speed: f32,
-    pub spin: f32,
-    /// Whether to wait one sample before believing a jump.
-    pub doubts: bool,
-}
-
-impl Limits {
-    /// Above the fastest pitcher's hand.
-    pub const HAND: Self = Self {
-        speed: 32.0,
-        spin: 90.0,
-        doubts: true,
-    };
-    /// Above a sprint begun at once, and a smooth turn.
-    pub const RIG: Self = Self {
-        speed: 15.0,
-        spin: 8.0,
-        doubts: false,
-    };
-
-    pub fn scaled(self, world_scale: f32) -> Self {
-        Self {
-            speed: self.speed * world_scale,
-            ..self
-        }
-    }
-}
 
 #[derive(Clone, Copy, Default)]
 struct Sample {
@@ -52,10 +21,10 @@ struct Sample {
 
 /// A step that was too sudden to be motion.
 #[derive(Clone, Copy)]
-struct Leap {
+struct SuddenStep {
     pose: Pose,
     velocity: Velocity,
-    believed: bool,
+    confirmed: bool,
 }
 
 #[derive(Clone)]
@@ -63,7 +32,7 @@ pub struct Track {
     /// Newest first.
     samples: [Sample; WINDOW],
     count: usize,
-    leap: Option<Leap>,
+    sudden: Option<SuddenStep>,
     /// Whether it moves once a drawn frame, as trackers do, and not once a tick.
     per_frame: bool,
     last_seen: Pose,
@@ -86,7 +55,7 @@ impl Track {
                 velocity: Velocity::ZERO,
             }; WINDOW],
             count: 1,
-            leap: None,
+            sudden: None,
             per_frame: false,
             last_seen: pose,
             was_moving: false,
@@ -100,7 +69,7 @@ impl Track {
 
     /// Call on every tick, and on every frame that has none. It finds out by itself whether the
     /// thing moves with frames or with ticks.
-    pub fn observe(&mut self, pose: Pose, limits: Limits, clock: &Clock) {
+    pub fn observe(&mut self, pose: Pose, limits: MotionLimits, clock: &Clock) {
         let noise = 1e-6 * (10.0 + pose.translation.length());
         let moving = !pose
             .translation
@@ -118,7 +87,7 @@ impl Track {
         &mut self,
         pose: Pose,
         velocity: Velocity,
-        limits: Limits,
+        limits: MotionLimits,
         clock: &Clock,
     ) {
         self.per_frame = true;
@@ -138,7 +107,7 @@ impl Track {
     /// Takes `pose` as where it now is, having got there without moving.
     pub fn jump_to(&mut self, pose: Pose) {
         self.rebase(self.samples[0].pose, pose);
-        (self.leap, self.last_seen) = (None, pose);
+        (self.sudden, self.last_seen) = (None, pose);
     }
 
     /// Where it would have been one sample ago, had it come to `pose` at its present velocity.
@@ -158,8 +127,8 @@ impl Track {
     }
 
     /// Whether the latest pose read is being held back as a possible glitch.
-    pub(super) fn is_in_doubt(&self) -> bool {
-        self.leap.is_some_and(|leap| !leap.believed)
+    pub(super) fn is_unconfirmed(&self) -> bool {
+        self.sudden.is_some_and(|sudden| !sudden.confirmed)
     }
 
     pub(super) fn moves_with_frames(&self) -> bool {
@@ -171,12 +140,12 @@ impl Track {
     }
 
     /// Whether getting to `pose` by the next sample would be motion, and not a jump.
-    pub(super) fn could_reach(&self, pose: &Pose, limits: Limits, clock: &Clock) -> bool {
+    pub(super) fn could_reach(&self, pose: &Pose, limits: MotionLimits, clock: &Clock) -> bool {
         let seconds = clock.frame_seconds.max(clock.tick_seconds);
         let velocity = Velocity::between(&self.latest(), pose, Vec3::ZERO, seconds);
         [Velocity::ZERO, self.samples[0].velocity]
             .iter()
-            .any(|last| follows(last, &velocity, limits, seconds))
+            .any(|last| limits.allow(last, &velocity, seconds))
     }
 
     /// Its velocity now, in units a real second, with noise and glitches taken out.
@@ -194,7 +163,13 @@ impl Track {
         throw::estimate(&history[..self.count])
     }
 
-    fn record(&mut self, pose: Pose, reported: Option<Velocity>, limits: Limits, clock: &Clock) {
+    fn record(
+        &mut self,
+        pose: Pose,
+        reported: Option<Velocity>,
+        limits: MotionLimits,
+        clock: &Clock,
+    ) {
         let (time, usual) = match (self.per_frame, clock.ticks_in_frame) {
             (true, 0 | 1) => (clock.frame_time, clock.frame_seconds),
             (false, 1..) => (clock.tick_time, clock.tick_seconds),
@@ -210,17 +185,18 @@ impl Track {
         let step = Velocity::between(&last.pose, &pose, Vec3::ZERO, usual);
         let unexplained = reported.is_some_and(|reported| {
             let speed = reported.linear.length().max(last.velocity.linear.length());
-            let allowance = UNEXPLAINED_DISTANCE * limits.speed / Limits::HAND.speed;
+            let allowance = UNEXPLAINED_DISTANCE * limits.speed / MotionLimits::HAND.speed;
             step.linear.length() * usual > speed * EXPLAINED_SECONDS.max(2.0 * usual) + allowance
         });
         let smooth = [Velocity::ZERO, last.velocity]
             .iter()
-            .any(|last| follows(last, &step, limits, usual));
-        let leap = self.leap.take();
-        let from_leap = leap.map(|leap| Velocity::between(&leap.pose, &pose, Vec3::ZERO, usual));
-        let keeps_going = leap
-            .zip(from_leap)
-            .is_some_and(|(leap, step)| follows(&leap.velocity, &step, limits, usual));
+            .any(|last| limits.allow(last, &step, usual));
+        let sudden = self.sudden.take();
+        let from_sudden =
+            sudden.map(|sudden| Velocity::between(&sudden.pose, &pose, Vec3::ZERO, usual));
+        let keeps_going = sudden
+            .zip(from_sudden)
+            .is_some_and(|(sudden, step)| limits.allow(&sudden.velocity, &step, usual));
 
         let sample = if smooth && !unexplained {
             Sample {
@@ -228,7 +204,7 @@ impl Track {
                 pose,
                 velocity: reported.map_or(step, |reported| filled_in(reported, step)),
             }
-        } else if let Some(velocity) = from_leap.filter(|_| keeps_going && !smooth) {
+        } else if let Some(velocity) = from_sudden.filter(|_| keeps_going && !smooth) {
             Sample {
                 time,
                 pose,
@@ -236,18 +212,18 @@ impl Track {
             }
         } else {
             let expected = last.velocity.advance(&last.pose, Vec3::ZERO, usual);
-            let believed = !limits.doubts || leap.is_some();
-            self.leap = Some(Leap {
+            let confirmed = !limits.needs_confirmation || sudden.is_some();
+            self.sudden = Some(SuddenStep {
                 pose,
                 velocity: step,
-                believed,
+                confirmed,
             });
-            if believed {
+            if confirmed {
                 self.rebase(expected, pose);
             }
             Sample {
                 time,
-                pose: if believed { pose } else { expected },
+                pose: if confirmed { pose } else { expected },
                 velocity: self.samples[0].velocity,
             }
         };
@@ -287,15 +263,6 @@ impl Track {
             ((time - earlier.time) / (later.time - earlier.time)) as f32,
         )
     }
-}
-
-/// Whether a real thing could go from one velocity to the next between two samples.
-fn follows(last: &Velocity, next: &Velocity, limits: Limits, seconds: f32) -> bool {
-    let share = (LONGEST_STEP_SECONDS / seconds).min(1.0);
-    // In a slow frame the limit is on distance, but a body at speed covers more than that.
-    let allowance = |limit: f32, last: Vec3| limit * share + last.length() * (1.0 - share);
-    last.linear.distance(next.linear) < allowance(limits.speed, last.linear)
-        && last.angular.distance(next.angular) < allowance(limits.spin, last.angular)
 }
 
 /// A runtime may know neither velocity, or only one, at any moment. Godot then gives exactly zero.

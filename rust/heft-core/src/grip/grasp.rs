@@ -2,26 +2,30 @@ use glam::{Quat, Vec3};
 
 use crate::math::{Pose, blend, ease, turn_between};
 
-pub const MOST_HANDS: usize = 2;
+pub const MAX_HANDS: usize = 2;
 /// One value for each hand, in the order they took hold. With one hand, both are its own.
-pub type PerHand<T> = [T; MOST_HANDS];
+pub type PerHand<T> = [T; MAX_HANDS];
 
 /// Hands closer than this are too close for the line between them to steer by.
 const STEERING_SPAN: f32 = 0.1;
+/// A hand further than this from its own grip is no longer seen as being on it.
 const LONGEST_SLIP: f32 = 0.1;
+/// The least time in which coming to the hand is seen as motion, and not as a jump.
 const EASE_SECONDS: f32 = 0.1;
+/// Keeps the mean speed from a distance under 7 m/s.
 const EASE_SECONDS_PER_METRE: f32 = 0.15;
+/// Keeps the spin of a half turn under the engine's cap.
 const EASE_SECONDS_PER_RADIAN: f32 = 0.03;
 
 /// Where one hand is in the body's space.
 #[derive(Clone, Copy, Default)]
-struct Grip {
+struct HandOffset {
     from: Pose,
     to: Pose,
     progress: f32,
 }
 
-impl Grip {
+impl HandOffset {
     fn new(now: Pose, goal: Option<Pose>) -> Self {
         Self {
             from: now,
@@ -59,15 +63,15 @@ impl Grip {
 
 #[derive(Clone, Default)]
 pub struct Grasp {
-    grips: PerHand<Grip>,
+    grips: PerHand<HandOffset>,
     count: usize,
 }
 
 impl Grasp {
     /// Takes hold where the hand is. With a `goal` in the body's space, it then eases to that.
     pub fn add(&mut self, hand: &Pose, body: &Pose, goal: Option<Pose>) {
-        self.grips[self.count..].fill(Grip::new(body.inv_mul(hand), goal));
-        self.count = MOST_HANDS.min(self.count + 1);
+        self.grips[self.count..].fill(HandOffset::new(body.inv_mul(hand), goal));
+        self.count = MAX_HANDS.min(self.count + 1);
     }
 
     /// One of two hands lets go. The other keeps the body as it is, or eases to `goal`.
@@ -82,12 +86,12 @@ impl Grasp {
         } else {
             own
         };
-        (self.grips, self.count) = ([Grip::new(offset, goal); MOST_HANDS], 1);
+        (self.grips, self.count) = ([HandOffset::new(offset, goal); MAX_HANDS], 1);
     }
 
     /// One of two hands lets go. The other keeps the place where it took hold.
     pub fn remove_in_place(&mut self, index: usize) {
-        (self.grips, self.count) = ([self.grips[1 - index]; MOST_HANDS], 1);
+        (self.grips, self.count) = ([self.grips[1 - index]; MAX_HANDS], 1);
     }
 
     pub fn ease(&mut self, dt: f32) {
@@ -124,7 +128,7 @@ impl Grasp {
     /// Where the hands would have the body.
     pub fn target(&self, hands: &PerHand<Pose>) -> Pose {
         let offsets = self.offsets();
-        if self.count < MOST_HANDS {
+        if self.count < MAX_HANDS {
             return hands[0] * offsets[0].inverse();
         }
         let held = offsets[1].translation - offsets[0].translation;

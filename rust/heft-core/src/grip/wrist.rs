@@ -4,7 +4,7 @@ use crate::dynamics::{Body, Effort};
 use crate::math::{Velocity, turn_between};
 
 /// A sword's springs, for one hand at full strength.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Wrist {
     pub linear_stiffness: f32,
     pub angular_stiffness: f32,

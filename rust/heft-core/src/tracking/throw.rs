@@ -5,12 +5,15 @@ use glam::Vec3;
 
 use crate::math::Velocity;
 
+/// The fewest samples in which a glitch and its rebound are still a minority.
 pub(super) const WINDOW: usize = 5;
 /// Older samples say nothing about a throw.
 const OLDEST_SECONDS: f32 = 0.07;
 /// A sample further from the trend than this, plus a share of the speed, is a glitch.
 const STRAY_SPEED: f32 = 0.75;
+/// The same for spin, in rad/s: that speed at 20 cm from the wrist.
 const STRAY_SPIN: f32 = 4.0;
+/// Tracking noise grows with speed.
 const STRAY_SHARE: f32 = 0.15;
 
 /// `history` is newest first, with times counted from now.

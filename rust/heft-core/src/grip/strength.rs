@@ -14,6 +14,15 @@ pub struct Strength {
     pub torque: f32,
 }
 
+impl std::iter::Sum for Strength {
+    fn sum<I: Iterator<Item = Self>>(hands: I) -> Self {
+        hands.fold(Self::default(), |sum, hand| Self {
+            force: sum.force + hand.force,
+            torque: sum.torque + hand.torque,
+        })
+    }
+}
+
 impl Strength {
     /// `span` is the distance between two hands, across which their forces make a torque too.
     pub fn effort(&self, mass: f32, span: f32) -> Effort {

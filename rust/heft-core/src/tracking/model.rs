@@ -3,11 +3,10 @@
 use glam::Vec3;
 
 use super::clock::Clock;
-use super::track::{Limits, Track};
+use super::jump::{Jump, JumpThreshold, MotionLimits};
+use super::track::Track;
 use crate::math::{Pose, Velocity};
 
-/// A jump longer than any arm is the player being moved, even with no rig to say so.
-const ARM_SPAN: f32 = 2.0;
 /// A throw often leaves the cameras' view just before it is let go.
 const THROW_MEMORY_SECONDS: f64 = 0.15;
 
@@ -22,14 +21,6 @@ pub struct Reading {
     pub tracker_velocity: Option<Velocity>,
     pub tracked: bool,
     pub world_scale: f32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Jump {
-    /// Tracking came back somewhere else. What is held goes along, but not through walls.
-    Tracking,
-    /// The player was moved or turned at once, and everything goes along.
-    Teleport,
 }
 
 /// A hand's global motion over one tick. A jump is not part of it: it came before `start`.
@@ -124,7 +115,7 @@ impl HandModel {
 
     /// Believes the reading at once, because something has just been put in the hand there.
     pub fn trust(&mut self, reading: &Reading, clock: &Clock) {
-        if self.local.is_in_doubt()
+        if self.local.is_unconfirmed()
             || !self
                 .local
                 .could_reach(&reading.local, self.hand_limits(), clock)
@@ -143,8 +134,8 @@ impl HandModel {
     }
 
     /// Whether the engine's pose for the hand is not to be believed just now.
-    pub fn is_in_doubt(&self) -> bool {
-        self.lost.is_some() || self.local.is_in_doubt()
+    pub fn is_unconfirmed(&self) -> bool {
+        self.lost.is_some() || self.local.is_unconfirmed()
     }
 
     /// The newest believed global pose.
@@ -172,7 +163,7 @@ impl HandModel {
     pub fn drawn_local(&self, reading: &Reading, clock: &Clock) -> Pose {
         if self.local.has_pending_jump() {
             self.motion.rig_end.inv_mul(&self.motion.end)
-        } else if self.is_in_doubt()
+        } else if self.is_unconfirmed()
             || !self
                 .local
                 .could_reach(&reading.local, self.hand_limits(), clock)
@@ -204,18 +195,19 @@ impl HandModel {
         }
     }
 
-    fn hand_limits(&self) -> Limits {
-        Limits::HAND.scaled(self.world_scale)
+    fn hand_limits(&self) -> MotionLimits {
+        MotionLimits::HAND.scaled(self.world_scale)
     }
 
     /// Walking speed is the game's to choose, so a small world does not lower it.
-    fn rig_limits(&self) -> Limits {
-        Limits::RIG.scaled(self.world_scale.max(1.0))
+    fn rig_limits(&self) -> MotionLimits {
+        MotionLimits::RIG.scaled(self.world_scale.max(1.0))
     }
 
     fn advance(&mut self, clock: &Clock) {
         let (rig_jump, own_jump) = (self.rig.advance(clock), self.local.advance(clock));
-        let far = own_jump.is_some_and(|distance| distance > ARM_SPAN * self.world_scale);
+        let arm_span = JumpThreshold::ARM_SPAN.scaled(self.world_scale);
+        let far = own_jump.is_some_and(|distance| arm_span.is_exceeded_by(distance, 0.0));
         self.announced = false;
         self.motion = Motion {
             start: self.rig.start * self.local.start,

@@ -7,12 +7,14 @@ use super::path::Path;
 use super::sweep::{SKIN, free_share, nearest};
 use crate::math::Pose;
 
+/// Steps of about 10 cm over an arm's length. A sweep back then finds the exact place.
 const STEPS_TO_PLAYER: usize = 8;
+/// The distances tried in each direction. They grow as squares, to favour near ones.
 const RINGS: usize = 6;
 
 /// The pose nearest to `wanted` at which `body` is clear of the obstacles, and in sight of
 /// `player` if there is one. `None` if there is no room within `range`.
-pub fn find_room<'a>(
+pub fn find_free_pose<'a>(
     body: &Collider,
     wanted: &Pose,
     player: Option<Vec3>,

@@ -1,11 +1,12 @@
 //! Notices arrivals at limits and detents, once each however a hand trembles there.
 
-use super::state::Settings;
+use super::state::MechanismSettings;
 
 /// A script can set a value that is a million notches away.
-const MOST_NOTCHES: i64 = 32;
-/// The share of the spacing within which it is at a notch, and beyond which it has left.
+const MAX_NOTCHES: i64 = 32;
+/// The share of the spacing within which it is at a notch.
 const AT_NOTCH: f64 = 0.01;
+/// Beyond this share it has left the notch, which is more than a hand trembles.
 const OFF_NOTCH: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,31 +28,31 @@ impl Arrivals {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Marks {
+pub struct ArrivalDetector {
     value: f64,
     limit: Option<bool>,
     notch: Option<i64>,
 }
 
-impl Marks {
+impl ArrivalDetector {
     /// Whatever it starts at, it has not arrived at.
-    pub fn new(settings: &Settings, value: f64) -> Self {
-        let mut marks = Self {
+    pub fn new(settings: &MechanismSettings, value: f64) -> Self {
+        let mut detector = Self {
             value,
             ..Self::default()
         };
-        marks.pass(settings, value);
-        marks
+        detector.pass(settings, value);
+        detector
     }
 
-    pub fn pass(&mut self, settings: &Settings, value: f64) -> Arrivals {
+    pub fn pass(&mut self, settings: &MechanismSettings, value: f64) -> Arrivals {
         let mut arrivals = self.pass_notches(settings.detent_spacing, value);
         arrivals.limit = self.pass_limits(settings, value);
         self.value = value;
         arrivals
     }
 
-    fn pass_limits(&mut self, settings: &Settings, value: f64) -> Option<bool> {
+    fn pass_limits(&mut self, settings: &MechanismSettings, value: f64) -> Option<bool> {
         let [lower, upper] = settings.limits?;
         let away = |is_upper: bool| {
             if is_upper {
@@ -92,7 +93,7 @@ impl Marks {
         Arrivals {
             limit: None,
             last_notch: last * direction,
-            notch_count: (last - first + 1).clamp(0, MOST_NOTCHES),
+            notch_count: (last - first + 1).clamp(0, MAX_NOTCHES),
             direction,
         }
     }

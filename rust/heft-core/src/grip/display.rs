@@ -1,0 +1,89 @@
+//! Where to draw a held body, given hands that are newer than the last tick.
+
+use super::grasp::PerHand;
+use super::hold::HoldState;
+use crate::dynamics::Body;
+use crate::math::{Pose, blend};
+use crate::tracking::{Clock, HandModel, Reading};
+
+/// A body within the first distance of its target is drawn as the hand moves. Past the second it
+/// has a motion of its own, and is drawn as that would carry on.
+const KEEPING_UP: [f32; 2] = [0.002, 0.02];
+/// Faster than this past a held body, in m/s, another is hit by it and not carried.
+const RIDING_SPEED: f32 = 0.3;
+
+/// Where the hands would have the body: at the last tick, after their own motion since, and after
+/// the rig's as well.
+pub struct HoldView {
+    at_tick: Pose,
+    with_hands: Pose,
+    with_rig: Pose,
+    /// The seconds by which the hands are ahead of the tick.
+    lead: f32,
+    /// Whether the rig has been teleported since the tick.
+    pub mid_teleport: bool,
+}
+
+impl HoldView {
+    pub fn new(
+        hold: &HoldState,
+        hands: PerHand<&HandModel>,
+        readings: PerHand<Reading>,
+        clock: &Clock,
+    ) -> Self {
+        let motions = hands.map(HandModel::motion);
+        let locals = [0, 1].map(|index| hands[index].drawn_local(&readings[index], clock));
+        let on = |rigs: PerHand<Pose>| {
+            hold.grasp
+                .target(&[0, 1].map(|index| rigs[index] * locals[index]))
+        };
+        Self {
+            at_tick: hold.grasp.target(&motions.map(|motion| motion.end)),
+            with_hands: on(motions.map(|motion| motion.rig_end)),
+            with_rig: on(readings.map(|reading| reading.rig)),
+            lead: hands[0].lead(clock),
+            mid_teleport: hands[0].is_mid_teleport(&readings[0], clock),
+        }
+    }
+
+    /// Where to draw the body if nothing is in the way.
+    pub fn body_pose(&self, hold: &HoldState) -> Pose {
+        let extrapolated =
+            (hold.velocity - hold.rig_velocity).advance(&hold.pose, hold.center, self.lead);
+        let trailing =
+            ((hold.error - KEEPING_UP[0]) / (KEEPING_UP[1] - KEEPING_UP[0])).clamp(0.0, 1.0);
+        let following = self.with_hands * self.at_tick.inv_mul(&hold.pose);
+        // A body that is catching up will stop at the hand, so it is not drawn past it.
+        let grip = |pose: &Pose| pose.transform_point(hold.grasp.grip());
+        let lag = grip(&self.at_tick) - grip(&hold.pose);
+        let gain = grip(&extrapolated) - grip(&following);
+        let before_hand = if gain.dot(lag) > 0.0 {
+            (lag.length() / gain.length()).min(1.0)
+        } else {
+            1.0
+        };
+        let own = blend(&following, &extrapolated, trailing * before_hand);
+        blend(
+            &own,
+            &(self.with_rig * self.with_hands.inv_mul(&own)),
+            hold.carried_share,
+        )
+    }
+
+    /// A whole door turned with the wrist would mean nothing, so a guided body's ghost only shifts.
+    pub fn ghost_pose(&self, hold: &HoldState) -> Pose {
+        if hold.settings.coupling.is_driven() {
+            return self.with_rig;
+        }
+        let grip = hold.grasp.grip();
+        hold.pose.append_translation(
+            self.with_rig.transform_point(grip) - hold.pose.transform_point(grip),
+        )
+    }
+}
+
+/// Whether a solved body moves with a held one, as a cube on a tray does.
+pub fn is_passenger(body: &Body, held: &Body) -> bool {
+    let arm = body.center_position() - held.center_position();
+    body.was_pushed() && body.velocity.linear.distance(held.velocity.at(arm)) < RIDING_SPEED
+}

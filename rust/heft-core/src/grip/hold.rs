@@ -1,0 +1,253 @@
+//! The rules of one hold: the drive, being blocked, slipping out of the hand, and the throw.
+
+use glam::{Quat, Vec3};
+
+use super::grasp::{Grasp, MAX_HANDS, PerHand};
+use super::strength::Strength;
+use super::wrist::{Strain, Wrist};
+use crate::dynamics::{Body, Drive};
+use crate::math::{Pose, Velocity, turn_between};
+use crate::tracking::{Jump, JumpThreshold, Motion};
+
+/// A body that is pressed on and this far from its target is blocked. Less is not seen as a gap.
+const BLOCKED_DISTANCE: f32 = 0.03;
+/// A heavy thing may trail past `break_distance` for this long in a fast swing.
+const BREAK_SECONDS: f32 = 0.2;
+/// Two hands that open within this long of each other make one throw.
+const TWO_HANDED_THROW_SECONDS: f32 = 0.1;
+/// The second hand slips unless it is nearer its grip than this share of the first's distance, so
+/// that rounding does not choose between hands that are pulled apart evenly.
+const SECOND_HAND_SHARE: f32 = 0.9;
+
+/// How hands move a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Coupling {
+    /// By a velocity drive with the hands' strength.
+    Velocity,
+    /// By springs, which endurance weakens.
+    Spring(Wrist),
+    /// The body keeps to a path of its own, and the hands only pull it along that.
+    Guided,
+}
+
+impl Coupling {
+    /// Whether the body goes wherever the hands do.
+    pub fn is_driven(&self) -> bool {
+        *self != Self::Guided
+    }
+
+    pub fn is_spring(&self) -> bool {
+        matches!(self, Self::Spring(_))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct HoldSettings {
+    pub coupling: Coupling,
+    pub break_distance: f32,
+    pub throw_scale: f32,
+}
+
+/// Each tick: [`Self::aim`], [`Self::drive`], solve, [`Self::review`], [`Self::slipping_hand`].
+pub struct HoldState {
+    pub settings: HoldSettings,
+    pub grasp: Grasp,
+    /// Where the latest tick leaves the body.
+    pub pose: Pose,
+    /// Of the centre of mass, over the latest tick.
+    pub velocity: Velocity,
+    /// Whether something keeps it from where the hands would have it.
+    pub blocked: bool,
+    /// A jump of the hands that no step has acted on yet.
+    pub jump: Option<Jump>,
+
+    /// `None` before the first step.
+    target: Option<Pose>,
+    pub(super) center: Vec3,
+    /// What the rig alone gave the centre of mass, and the share of that which took no strength.
+    pub(super) rig_velocity: Velocity,
+    pub(super) carried_share: f32,
+    /// The furthest that any part of the body ended from its target.
+    pub(super) error: f32,
+    seconds_too_far: f32,
+    seconds_with_one_hand: f32,
+}
+
+impl HoldState {
+    pub fn new(settings: HoldSettings, pose: Pose, velocity: Velocity) -> Self {
+        Self {
+            settings,
+            grasp: Grasp::default(),
+            pose,
+            velocity,
+            blocked: false,
+            jump: None,
+            target: None,
+            center: Vec3::ZERO,
+            rig_velocity: Velocity::ZERO,
+            carried_share: 0.0,
+            error: 0.0,
+            seconds_too_far: 0.0,
+            seconds_with_one_hand: f32::INFINITY,
+        }
+    }
+
+    pub fn has_stepped(&self) -> bool {
+        self.target.is_some()
+    }
+
+    /// One of two hands lets go. `hands` are their poses, and `goal` is where the other regrips.
+    pub fn remove_hand(&mut self, index: usize, hands: &PerHand<Pose>, goal: Option<Pose>) {
+        match self.settings.coupling.is_driven() {
+            true => self.grasp.remove(index, hands, goal),
+            false => self.grasp.remove_in_place(index),
+        }
+        self.seconds_with_one_hand = 0.0;
+    }
+
+    /// Returns the targets as the tick starts and ends for a body that is found at `pose`. `None`
+    /// if the game has put it out of reach, as in a respawn.
+    pub fn aim(&mut self, hands: &PerHand<&Motion>, pose: &Pose, dt: f32) -> Option<[Pose; 2]> {
+        let from = self.grasp.target(&hands.map(|motion| motion.start));
+        self.grasp.ease(dt);
+        let to = self.grasp.target(&hands.map(|motion| motion.end));
+        let grip = self.grasp.grip();
+        let is_far_from = |other: &Pose| {
+            self.is_out_of_reach(
+                pose.transform_point(grip)
+                    .distance(other.transform_point(grip)),
+            )
+        };
+        if is_far_from(&self.pose) {
+            if is_far_from(&from) {
+                return None;
+            }
+            // The game has carried it along with its player already.
+            self.jump = None;
+        }
+        Some([from, to])
+    }
+
+    /// The share of the rig's motion that the body takes on for free.
+    pub fn carried_share(&self, strength: &Strength, mass: f32, gravity: Vec3) -> f32 {
+        match self.settings.coupling {
+            Coupling::Spring(_) => 1.0,
+            _ => strength.carried_share(mass, gravity.length()),
+        }
+    }
+
+    /// Returns a pending jump with the move that takes the body along to the target `from`.
+    pub fn take_jump(&mut self, from: &Pose) -> Option<(Jump, Pose)> {
+        Some((self.jump.take()?, *from * self.target?.inverse()))
+    }
+
+    /// Call when the body has been carried over a jump that turned it.
+    pub fn turn(&mut self, rotation: Quat) {
+        self.velocity = self.velocity.rotated(rotation);
+        self.rig_velocity = self.rig_velocity.rotated(rotation);
+    }
+
+    /// Gives `body` its drive. `stiffness` multiplies a wrist's springs.
+    pub fn drive(
+        &mut self,
+        body: &mut Body,
+        [from, to]: [Pose; 2],
+        first_hand: &Motion,
+        (strength, stiffness): (Strength, f32),
+        dt: f32,
+    ) {
+        // Walking takes no strength. A body against a wall did not take the last change on,
+        // so it must not be given the next.
+        let share = self.carried_share(&strength, body.mass.mass, body.gravity);
+        let rig_velocity = first_hand.rig_velocity(body.center_position(), dt);
+        let rig_change = rig_velocity - self.rig_velocity;
+        if self.has_stepped() && !self.blocked {
+            body.free_velocity += rig_change * share;
+        }
+        self.velocity += rig_change;
+        (self.pose, self.rig_velocity, self.carried_share) = (body.pose, rig_velocity, share);
+
+        let effort = match self.settings.coupling {
+            Coupling::Spring(wrist) => wrist.effort(stiffness, self.grasp.span()),
+            _ => strength.effort(body.mass.mass, self.grasp.span()),
+        };
+        body.drive = Some(Drive {
+            grip: self.grasp.grip(),
+            from,
+            to,
+            effort,
+        });
+        body.rig_velocity = rig_velocity.linear * share;
+    }
+
+    /// Takes in the solved body. Returns the strain on a spring wrist that is at work.
+    pub fn review(&mut self, body: &Body, dt: f32) -> Option<Strain> {
+        let (drive, end) = (body.drive?, body.end_pose(dt));
+        let had_stepped = self.target.replace(drive.to).is_some();
+        let change = body.velocity - self.velocity;
+        let lag = end
+            .transform_point(drive.grip)
+            .distance(drive.to.transform_point(drive.grip));
+        let turn = turn_between(end.rotation, drive.to.rotation).length();
+        self.error = lag + turn * body.collider.reach(drive.grip);
+        (self.pose, self.center, self.velocity) = (end, body.center, body.velocity);
+
+        // A spring is meant to bend away at the tip, so only its grip counts.
+        let is_spring = self.settings.coupling.is_spring();
+        let kept_by = if is_spring { lag } else { self.error };
+        self.blocked = body.pressure > 0.0 && kept_by > BLOCKED_DISTANCE;
+        self.seconds_with_one_hand += dt;
+        (is_spring && had_stepped && !self.grasp.is_easing()).then(|| Strain::of(body, change, dt))
+    }
+
+    /// The index of the hand that has been past `break_distance` for too long, if any.
+    pub fn slipping_hand(&mut self, hands: &PerHand<Pose>, dt: f32) -> Option<usize> {
+        let offsets = self.grasp.offsets();
+        let gaps = [0, 1].map(|index| {
+            let grip = self.pose.transform_point(offsets[index].translation);
+            grip.distance(hands[index].translation)
+        });
+        let (gap, limit) = (gaps[0].max(gaps[1]), self.settings.break_distance);
+        // A joint holds a body back with no contact to show for it.
+        self.blocked = (self.blocked && self.settings.coupling.is_driven()) || gap > limit / 2.0;
+        self.seconds_too_far = if gap > limit {
+            self.seconds_too_far + dt
+        } else {
+            0.0
+        };
+        (self.seconds_too_far > BREAK_SECONDS || self.is_out_of_reach(gap)).then(|| {
+            self.seconds_too_far = 0.0;
+            usize::from(gaps[1] > SECOND_HAND_SHARE * gaps[0])
+        })
+    }
+
+    /// The velocity that the last hand throws a body of `mass` with.
+    pub fn throw(
+        &self,
+        hand: &Pose,
+        hand_velocity: &Velocity,
+        strength: &Strength,
+        mass: f32,
+    ) -> Velocity {
+        let own_is_truer = self.blocked || self.seconds_with_one_hand < TWO_HANDED_THROW_SECONDS;
+        let velocity = if own_is_truer {
+            self.velocity
+        } else {
+            let center = self
+                .grasp
+                .target(&[*hand; MAX_HANDS])
+                .transform_point(self.center);
+            strength.throw(
+                mass,
+                self.velocity,
+                hand_velocity.shifted(center - hand.translation),
+            )
+        };
+        // Walking is not part of the throw, so it is not scaled.
+        self.rig_velocity + (velocity - self.rig_velocity) * self.settings.throw_scale
+    }
+
+    fn is_out_of_reach(&self, distance: f32) -> bool {
+        JumpThreshold::HELD_BODY.is_exceeded_by(distance, self.settings.break_distance)
+    }
+}

@@ -1,0 +1,17 @@
+//! What one or two hands want of the body that they hold, what it costs them, and how it ends.
+
+mod display;
+mod flight;
+mod grasp;
+mod haptics;
+mod hold;
+mod strength;
+mod wrist;
+
+pub use display::{HoldView, is_passenger};
+pub use flight::FlightTimer;
+pub use grasp::{Grasp, MAX_HANDS, PerHand};
+pub use haptics::{ContactHaptics, Pulse};
+pub use hold::{Coupling, HoldSettings, HoldState};
+pub use strength::Strength;
+pub use wrist::{BladePart, Strain, Wrist};

@@ -1,0 +1,18 @@
+//! Where a tracked thing is on each tick, how it is moving, and when it has jumped.
+
+mod clock;
+mod forecast;
+mod history;
+mod jump;
+mod model;
+mod throw;
+mod track;
+mod trigger;
+
+pub use clock::Clock;
+pub use forecast::FrameForecast;
+pub use history::PoseHistory;
+pub use jump::{Jump, JumpThreshold, MotionLimits};
+pub use model::{HandModel, Motion, Reading};
+pub use track::Track;
+pub use trigger::Trigger;
