@@ -1,22 +1,13 @@
 //! Heft's nodes for Godot 4. The mechanics themselves are in `heft-core`.
+//!
+//! There are five layers, and each imports only those before it: `engine`, `world`, `systems`,
+//! `runtime` and `nodes`. `docs/architecture.md` describes them.
 
-mod buttons;
-mod changes;
-mod departures;
 mod engine;
-mod fencing;
-mod glove;
-mod holding;
-mod interpolation;
-mod mechanisms;
 mod nodes;
-mod paddling;
-mod report;
 mod runtime;
-mod scale;
-mod setting;
-mod setup_warnings;
-mod standstill;
+mod systems;
+mod world;
 
 // gdext's entry point is an unsafe trait, because the engine is trusted to keep its contract.
 #[allow(unsafe_code)]

@@ -1,6 +1,7 @@
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 
 use crate::geometry::{Collider, Shape};
+use crate::math::axis_scales;
 
 /// The space that a field fills, in its owner's frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,6 +67,20 @@ pub struct FieldSettings {
 }
 
 impl FieldSettings {
+    /// For an owner whose node is scaled by `stretch`. A ball keeps its radius.
+    pub fn scaled(self, stretch: Mat3, world_scale: f32) -> Self {
+        let region = match self.region {
+            Region::Beam(size) => Region::Beam(size * axis_scales(stretch)),
+            ball => ball,
+        };
+        Self {
+            region,
+            grab_offset: stretch * self.grab_offset,
+            world_scale,
+            ..self
+        }
+    }
+
     /// Stretches a distance or a speed to suit a giant.
     pub(super) fn at_least(&self, metres: f32) -> f32 {
         metres * self.world_scale.max(1.0)

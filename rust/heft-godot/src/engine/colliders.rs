@@ -1,13 +1,18 @@
 //! Reads a body's shapes from the server into a collider.
 
+use std::rc::Rc;
+
 use glam::{Affine3A, Mat3, Vec3};
-use godot::classes::{Area3D, CollisionObject3D, CsgShape3D, PhysicsServer3D};
+use godot::classes::{CollisionObject3D, CsgShape3D, PhysicsServer3D};
 use godot::prelude::*;
 use heft_core::geometry::{Collider, Shape};
 
 use super::convert::affine;
 use super::physics::{Found, Physics};
 use super::shapes::Origin;
+
+/// A scale that changes by less is only the rounding of a body's turn.
+const SAME_STRETCH: f32 = 1e-5;
 
 /// The part of a body's own space that matters, for cutting a world boundary down to size.
 #[derive(Clone, Copy)]
@@ -16,50 +21,88 @@ pub(super) struct Focus {
     pub range: f32,
 }
 
-/// What there was to read.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Contents {
-    pub shapes: usize,
-    pub has_boundary: bool,
+/// Whose shapes to read.
+#[derive(Clone, Copy)]
+pub struct ShapeOwner {
+    pub rid: Rid,
+    pub node: Option<InstanceId>,
+    pub is_area: bool,
 }
 
-/// Whose shapes to read, and how to place them.
-#[derive(Clone, Copy)]
-struct Source {
-    rid: Rid,
-    node: Option<InstanceId>,
-    is_area: bool,
+/// One enabled shape of a body, as the server had it.
+struct Slot {
+    version: u64,
+    place: Transform3D,
+    shape: Option<Shape>,
+}
+
+/// A body's whole collider, which is built again only when one of its shapes has changed.
+#[derive(Default)]
+pub struct ColliderCache {
+    /// While another holder has it, a change makes a new one.
+    pub collider: Rc<Collider>,
+    /// The tick in which it was last compared with the server.
+    pub checked_at: Option<u64>,
+    slots: Vec<Slot>,
     stretch: Mat3,
-    focus: Option<Focus>,
+}
+
+impl ColliderCache {
+    pub fn shape_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn has_boundary(&self) -> bool {
+        (self.slots.iter()).any(|slot| matches!(slot.shape, Some(Shape::HalfSpace { .. })))
+    }
+
+    /// Bakes a body's scale into the collider.
+    pub fn set_stretch(&mut self, stretch: Mat3) {
+        if !self.stretch.abs_diff_eq(stretch, SAME_STRETCH) {
+            self.stretch = stretch;
+            self.rebuild();
+        }
+    }
+
+    pub fn check(&mut self, owner: ShapeOwner, node: &CollisionObject3D, physics: &mut Physics) {
+        self.checked_at = Some(physics.tick);
+        let server = &*PhysicsServer3D::singleton();
+        let (mut count, mut has_changed) = (0, false);
+        for index in owner.enabled_shapes(server, Some(node)) {
+            let (rid, place) = owner.shape(server, index);
+            let Some(entry) = physics.shapes.get(rid, || origin_of(owner.node, rid)) else {
+                continue;
+            };
+            let is_same = |slot: &Slot| slot.version == entry.version && slot.place == place;
+            if !self.slots.get(count).is_some_and(is_same) {
+                has_changed = true;
+                self.slots.truncate(count);
+                self.slots.push(Slot {
+                    version: entry.version,
+                    place,
+                    shape: entry.shape.clone(),
+                });
+            }
+            count += 1;
+        }
+        if has_changed || count != self.slots.len() {
+            self.slots.truncate(count);
+            self.rebuild();
+        }
+    }
+
+    fn rebuild(&mut self) {
+        let collider = Rc::make_mut(&mut self.collider);
+        collider.clear();
+        for Slot { shape, place, .. } in &self.slots {
+            if let Some(shape) = shape {
+                collider.add(shape, Affine3A::from_mat3(self.stretch) * affine(*place));
+            }
+        }
+    }
 }
 
 impl Physics {
-    /// Adds all the enabled shapes of a body or an area that is scaled by `stretch`.
-    pub fn read_collider(
-        &mut self,
-        node: &Gd<CollisionObject3D>,
-        stretch: Mat3,
-        collider: &mut Collider,
-    ) {
-        let id = node.instance_id();
-        let source = Source {
-            is_area: super::node::<Area3D>(id).is_some(),
-            ..Source::body(node.get_rid(), Some(id), stretch)
-        };
-        self.read_whole(source, Some(node), collider);
-    }
-
-    /// As [`Self::read_collider`], for a node that is known to be the body `rid`.
-    pub(super) fn read_body(
-        &mut self,
-        (rid, id): (Rid, InstanceId),
-        node: &CollisionObject3D,
-        stretch: Mat3,
-        collider: &mut Collider,
-    ) -> Contents {
-        self.read_whole(Source::body(rid, Some(id), stretch), Some(node), collider)
-    }
-
     /// Adds the shapes that a query found on one body.
     pub fn read_found(&mut self, found: &[Found], stretch: Mat3, collider: &mut Collider) {
         self.read_near(found, stretch, None, collider);
@@ -75,82 +118,62 @@ impl Physics {
         let Some(first) = found.first() else {
             return;
         };
-        let source = Source {
-            focus,
-            ..Source::body(first.rid, first.node, stretch)
+        let owner = ShapeOwner {
+            rid: first.rid,
+            node: first.node,
+            is_area: false,
+        };
+        let server = &*PhysicsServer3D::singleton();
+        let mut read = |index: i32| {
+            let (rid, place) = owner.shape(server, index);
+            let place = Affine3A::from_mat3(stretch) * affine(place);
+            let entry = self.shapes.get(rid, || origin_of(owner.node, rid));
+            match (entry.and_then(|entry| entry.shape.as_ref()), focus) {
+                (Some(&Shape::HalfSpace { normal, distance }), Some(focus)) => {
+                    let shape =
+                        (self.boundaries).as_the_engine_has_it(normal, distance, place, index);
+                    collider.add_near(&shape, place, focus.point, focus.range);
+                }
+                (Some(shape), _) => collider.add(shape, place),
+                (None, _) => {}
+            }
         };
         if first.shape.is_none() {
             let node = first.node.and_then(super::node::<CollisionObject3D>);
-            self.read_whole(source, node.as_deref(), collider);
-            return;
+            owner.enabled_shapes(server, node.as_deref()).for_each(read);
+        } else {
+            found
+                .iter()
+                .filter_map(|found| found.shape)
+                .for_each(&mut read);
         }
-        let server = &*PhysicsServer3D::singleton();
-        for index in found.iter().filter_map(|found| found.shape) {
-            self.read_shape(server, source, index, collider);
-        }
-    }
-
-    fn read_whole(
-        &mut self,
-        source: Source,
-        node: Option<&CollisionObject3D>,
-        collider: &mut Collider,
-    ) -> Contents {
-        let server = &*PhysicsServer3D::singleton();
-        let count = match source.is_area {
-            true => server.area_get_shape_count(source.rid),
-            false => server.body_get_shape_count(source.rid),
-        };
-        let disabled = node.map(disabled_shapes).unwrap_or_default();
-        let mut contents = Contents::default();
-        for index in (0..count).filter(|index| !disabled.contains(index)) {
-            contents.shapes += 1;
-            contents.has_boundary |= self.read_shape(server, source, index, collider);
-        }
-        contents
-    }
-
-    /// Returns whether it is a world boundary.
-    fn read_shape(
-        &mut self,
-        server: &PhysicsServer3D,
-        source: Source,
-        index: i32,
-        collider: &mut Collider,
-    ) -> bool {
-        let Source { rid, node, .. } = source;
-        let (shape, place) = match source.is_area {
-            true => (
-                server.area_get_shape(rid, index),
-                server.area_get_shape_transform(rid, index),
-            ),
-            false => (
-                server.body_get_shape(rid, index),
-                server.body_get_shape_transform(rid, index),
-            ),
-        };
-        let place = Affine3A::from_mat3(source.stretch) * affine(place);
-        let shape = self.shapes.get(shape, || origin_of(node, shape));
-        match (shape, source.focus) {
-            (Some(&Shape::HalfSpace { normal, distance }), Some(focus)) => {
-                let shape = (self.boundaries).as_the_engine_has_it(normal, distance, place, index);
-                collider.add_near(&shape, place, focus.point, focus.range);
-            }
-            (Some(shape), _) => collider.add(shape, place),
-            (None, _) => {}
-        }
-        matches!(shape, Some(Shape::HalfSpace { .. }))
     }
 }
 
-impl Source {
-    fn body(rid: Rid, node: Option<InstanceId>, stretch: Mat3) -> Self {
-        Self {
-            rid,
-            node,
-            is_area: false,
-            stretch,
-            focus: None,
+impl ShapeOwner {
+    fn enabled_shapes(
+        self,
+        server: &PhysicsServer3D,
+        node: Option<&CollisionObject3D>,
+    ) -> impl Iterator<Item = i32> + use<> {
+        let count = match self.is_area {
+            true => server.area_get_shape_count(self.rid),
+            false => server.body_get_shape_count(self.rid),
+        };
+        let disabled = node.map(disabled_shapes).unwrap_or_default();
+        (0..count).filter(move |index| !disabled.contains(index))
+    }
+
+    fn shape(self, server: &PhysicsServer3D, index: i32) -> (Rid, Transform3D) {
+        match self.is_area {
+            true => (
+                server.area_get_shape(self.rid, index),
+                server.area_get_shape_transform(self.rid, index),
+            ),
+            false => (
+                server.body_get_shape(self.rid, index),
+                server.body_get_shape_transform(self.rid, index),
+            ),
         }
     }
 }

@@ -1,36 +1,52 @@
-//! The border with Godot: reading its bodies, shapes and trackers, and writing to them.
+//! The border with Godot. Every call to its servers is made here, and nothing here knows a Heft class.
 
 mod boundaries;
 mod colliders;
 pub mod convert;
-mod follower;
 mod lookup;
-mod movers;
+mod node_ref;
 mod obstacles;
 mod physics;
-mod puppet;
 mod queries;
-mod releases;
+pub mod report;
 mod rigid;
+pub mod server;
 mod shapes;
-mod tracker;
-mod trigger;
-
-pub use follower::{Follower, HAPTIC_ACTION};
-pub use lookup::node;
-pub use movers::{Movers, Ticket};
-pub use obstacles::are_excepted;
-pub use physics::{Found, Physics, Search};
-pub use puppet::Puppet;
-pub use releases::Releases;
-pub use rigid::Rigid;
-pub use trigger::Trigger;
+pub mod xr;
 
 use godot::prelude::*;
+
+pub use colliders::{ColliderCache, ShapeOwner};
+pub use convert::Placement;
+pub use lookup::node;
+pub use node_ref::NodeRef;
+pub use obstacles::describe_platform;
+pub use physics::{Found, Physics, Search};
+pub use rigid::{Rigid, describe_layers, describe_material};
 
 /// The parent of a node, then its parent, and so on.
 pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
     std::iter::successors(node.get_parent(), |node| node.get_parent())
+}
+
+/// A node and then its ancestors.
+pub fn lineage(node: &Gd<impl Inherits<Node>>) -> impl Iterator<Item = Gd<Node>> {
+    std::iter::successors(Some(node.clone().upcast::<Node>()), |node| {
+        node.get_parent()
+    })
+}
+
+/// The first `T` among a node and its ancestors.
+pub fn nearest<T: Inherits<Node>>(node: &Gd<impl Inherits<Node>>) -> Option<Gd<T>> {
+    lineage(node).find_map(|node| node.try_cast().ok())
+}
+
+/// Whether `inner` is `outer` or one of its descendants.
+pub fn contains(outer: &Gd<impl Inherits<Node>>, inner: &Gd<impl Inherits<Node>>) -> bool {
+    outer.instance_id() == inner.instance_id()
+        || outer
+            .upcast_ref::<Node>()
+            .is_ancestor_of(&inner.clone().upcast::<Node>())
 }
 
 /// The physics space that a node is in.

@@ -13,6 +13,7 @@ use super::shapes::Shapes;
 
 /// Jolt answers with a dictionary for each triangle, so the first batch is kept small.
 const FIRST_BATCH: usize = 8;
+/// Bodies that filled a batch are left out of the next, so that one can be larger.
 const LATER_BATCH: usize = 64;
 
 /// What to look for.
@@ -47,6 +48,8 @@ pub struct Found {
 }
 
 pub struct Physics {
+    /// Counts the ticks.
+    pub tick: u64,
     pub shapes: Shapes,
     /// Whether the engine steps on another thread, so that asking it outside a tick fails or stalls.
     pub threaded: bool,
@@ -58,7 +61,6 @@ pub struct Physics {
     excluded: Vec<Rid>,
     ray_excluded: Vec<Rid>,
     keys: [Variant; 4],
-    pub(super) found: Vec<Found>,
 }
 
 impl Physics {
@@ -66,6 +68,7 @@ impl Physics {
         let threaded = ProjectSettings::singleton()
             .get_setting_with_override("physics/3d/run_on_separate_thread");
         Self {
+            tick: 0,
             shapes: Shapes::default(),
             threaded: threaded.booleanize(),
             opened: None,
@@ -75,13 +78,13 @@ impl Physics {
             excluded: Vec::new(),
             ray_excluded: Vec::new(),
             keys: ["rid", "shape", "collider_id", "position"].map(|key| key.to_variant()),
-            found: Vec::new(),
         }
     }
 
     pub fn begin_tick(&mut self) {
+        self.tick += 1;
         self.catch_up();
-        self.shapes.begin_tick();
+        self.shapes.begin_tick(self.tick);
     }
 
     /// Adds every enabled shape within `radius` of `center`, and perhaps some a little further,

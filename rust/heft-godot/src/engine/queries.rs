@@ -10,7 +10,9 @@ use super::physics::Search;
 /// Query spheres are made ahead in steps of this ratio. With physics on its own thread, a new
 /// size would not reach the server until after the query.
 const SPHERE_STEP: f32 = 1.15;
+/// The distance at which Jolt makes contacts, so a smaller one would find the same.
 pub(super) const SMALLEST_SPHERE: f32 = 0.02;
+/// Up to a radius of 1.2 km, which is the largest that any setting asks for.
 const SPHERES: usize = 80;
 /// Writing a list of exclusions costs more than the query, so the latest few are kept written.
 const KEPT_LISTS: usize = 8;

@@ -5,14 +5,14 @@ use godot::classes::physics_server_3d::BodyParameter;
 use godot::classes::{PhysicsDirectBodyState3D, PhysicsServer3D};
 use godot::prelude::*;
 use heft_core::dynamics::{Body, Mass, Material};
-use heft_core::math::Velocity;
+use heft_core::math::{Pose, Velocity};
 
 use super::convert::{Placement, mat3, vec3, vector3};
 
 /// Valid only during the tick in which it was read.
 pub struct Rigid {
     pub rid: Rid,
-    pub state: Gd<PhysicsDirectBodyState3D>,
+    state: Gd<PhysicsDirectBodyState3D>,
     pub placement: Placement,
     /// The centre of mass, in the space of `placement.pose`.
     pub center: Vec3,
@@ -73,9 +73,40 @@ impl Rigid {
     pub fn teleport(rid: Rid, placement: &Placement, velocity: Velocity) {
         if let Some(mut state) = PhysicsServer3D::singleton().body_get_direct_state(rid) {
             state.set_transform(placement.transform());
-            state.set_linear_velocity(vector3(velocity.linear));
-            state.set_angular_velocity(vector3(velocity.angular));
+            set_velocity(&mut state, velocity);
         }
+    }
+
+    pub fn is_sleeping(&self) -> bool {
+        self.state.is_sleeping()
+    }
+
+    pub fn wake(&mut self) {
+        self.state.set_sleep_state(false);
+    }
+
+    /// Puts it at `pose` before the coming step.
+    pub fn place(&mut self, pose: Pose, is_threaded: bool) {
+        let transform = self.placement.at(pose).transform();
+        if is_threaded {
+            // The server's queue is behind the direct state, and may hold an older pose.
+            super::server::set_transform(self.rid, transform);
+        }
+        self.state.set_transform(transform);
+    }
+
+    /// Adds to the velocity that it was read with.
+    pub fn add_velocity(&mut self, change: Velocity) {
+        let velocity = self.velocity + change;
+        if velocity.is_finite() {
+            set_velocity(&mut self.state, velocity);
+        }
+    }
+
+    /// Cancels gravity and constant forces for one step.
+    pub fn cancel_weight(&mut self, mass: f32) {
+        let force = vector3(-self.acceleration.linear * mass);
+        self.state.apply_central_force_ex().force(force).done();
     }
 
     /// The velocity that the engine will move it at, if nothing touches it.
@@ -98,9 +129,10 @@ impl Rigid {
         let [linear, angular] = self.kept_shares(dt).map(|share| share.max(0.05));
         let before = velocity - self.acceleration * dt;
         if before.is_finite() {
-            let state = &mut *self.state;
-            state.set_linear_velocity(vector3(before.linear / linear));
-            state.set_angular_velocity(vector3(before.angular / angular));
+            set_velocity(
+                &mut self.state,
+                Velocity::new(before.linear / linear, before.angular / angular),
+            );
         }
     }
 
@@ -116,8 +148,14 @@ impl Rigid {
     }
 }
 
+fn set_velocity(state: &mut PhysicsDirectBodyState3D, velocity: Velocity) {
+    state.set_linear_velocity(vector3(velocity.linear));
+    state.set_angular_velocity(vector3(velocity.angular));
+}
+
 /// Gives a solver's body the layers that the server has for it.
-pub(super) fn describe_layers(server: &PhysicsServer3D, body: &mut Body) {
+pub fn describe_layers(body: &mut Body) {
+    let server = &*PhysicsServer3D::singleton();
     let rid = Rid::new(body.id);
     (body.layer, body.mask) = (
         server.body_get_collision_layer(rid),
@@ -126,7 +164,8 @@ pub(super) fn describe_layers(server: &PhysicsServer3D, body: &mut Body) {
 }
 
 /// Gives a solver's body the surface that the server has for it, unless it has one.
-pub(super) fn describe_material(server: &PhysicsServer3D, body: &mut Body) {
+pub fn describe_material(body: &mut Body) {
+    let server = &*PhysicsServer3D::singleton();
     let number = |parameter| {
         let number = server.body_get_param(Rid::new(body.id), parameter);
         number.try_to::<f32>().unwrap_or(0.0)

@@ -1,6 +1,7 @@
 //! Shapes read from the physics server, kept until they are edited or freed.
 
-use std::cell::RefCell;
+use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::{Arc, Weak, mpsc};
 use std::thread::JoinHandle;
 
@@ -18,12 +19,10 @@ const SMALL_MESH_POINTS: usize = 1500;
 /// A shape with no resource tells nobody of an edit, so it is read again once in a tick for
 /// every this many points.
 const POLLED_POINTS_A_TICK: u64 = 600;
+/// Rare enough that looking at every entry costs nothing.
 const TICKS_BETWEEN_SWEEPS: u64 = 256;
+/// Over a minute, so that a mesh is not read again each time the player comes back to it.
 const UNUSED_TICKS: u64 = 8192;
-
-thread_local! {
-    static EDITED: RefCell<Vec<Rid>> = const { RefCell::new(Vec::new()) };
-}
 
 /// How an edit of a shape will be noticed.
 pub(super) enum Origin {
@@ -33,22 +32,32 @@ pub(super) enum Origin {
     Unknown,
 }
 
-enum Watch {
-    Resource(InstanceId),
+enum EditWatch {
+    Resource {
+        id: InstanceId,
+        is_edited: Rc<Cell<bool>>,
+    },
     Stamp(Rid),
-    Poll { data: Variant, due: u64 },
+    Poll {
+        data: Variant,
+        due: u64,
+    },
 }
 
-struct Entry {
-    shape: Option<Shape>,
-    watch: Watch,
+pub(super) struct ShapeEntry {
+    /// `None` for a shape that is empty, or has no volume to hit.
+    pub shape: Option<Shape>,
+    /// Differs after each edit.
+    pub version: u64,
+    watch: EditWatch,
     last_used: u64,
 }
 
 #[derive(Default)]
 pub struct Shapes {
-    entries: FxHashMap<Rid, Entry>,
+    entries: FxHashMap<Rid, ShapeEntry>,
     tick: u64,
+    reads: u64,
     reads_ahead: bool,
     expected: Vec<InstanceId>,
     indexer: Indexer,
@@ -56,8 +65,12 @@ pub struct Shapes {
 
 impl Shapes {
     /// From now on reads meshes as they enter the tree, so that first contact costs no frame.
-    pub fn read_ahead(&mut self, root: &Node) {
-        if !std::mem::replace(&mut self.reads_ahead, true) {
+    /// `node` is any node in the tree.
+    pub fn read_ahead(&mut self, node: InstanceId) {
+        if !std::mem::replace(&mut self.reads_ahead, true)
+            && let Some(root) =
+                super::node::<Node>(node).and_then(|node| node.get_tree().get_root())
+        {
             let shapes = root
                 .find_children_ex("*")
                 .type_("CollisionShape3D")
@@ -75,13 +88,8 @@ impl Shapes {
         }
     }
 
-    pub fn begin_tick(&mut self) {
-        self.tick += 1;
-        EDITED.with_borrow_mut(|edited| {
-            edited
-                .drain(..)
-                .for_each(|rid| drop(self.entries.remove(&rid)))
-        });
+    pub(super) fn begin_tick(&mut self, tick: u64) {
+        self.tick = tick;
         while let Some(node) = self.expected.pop() {
             let shape = super::node::<CollisionShape3D>(node).and_then(|node| node.get_shape());
             if let Some(mesh) =
@@ -92,24 +100,25 @@ impl Shapes {
         }
         if self.tick.is_multiple_of(TICKS_BETWEEN_SWEEPS) {
             self.entries.retain(|_, entry| match entry.watch {
-                Watch::Resource(resource) => resource.lookup_validity(),
+                EditWatch::Resource { id, .. } => id.lookup_validity(),
                 _ => self.tick - entry.last_used < UNUSED_TICKS,
             });
         }
     }
 
-    /// `None` for a shape that is empty, or has no volume to hit.
-    pub(super) fn get(&mut self, rid: Rid, origin: impl Fn() -> Origin) -> Option<&Shape> {
+    pub(super) fn get(&mut self, rid: Rid, origin: impl Fn() -> Origin) -> Option<&ShapeEntry> {
         let read = || PhysicsServer3D::singleton().shape_get_data(rid);
         let tick = self.tick;
         let fresh = self
             .entries
             .get_mut(&rid)
             .is_some_and(|entry| match &mut entry.watch {
-                Watch::Resource(_) => true,
-                Watch::Stamp(stamp) => matches!(origin(), Origin::Stamped(now) if now == *stamp),
-                Watch::Poll { due, .. } if tick < *due => true,
-                Watch::Poll { data, due } => {
+                EditWatch::Resource { is_edited, .. } => !is_edited.get(),
+                EditWatch::Stamp(stamp) => {
+                    matches!(origin(), Origin::Stamped(now) if now == *stamp)
+                }
+                EditWatch::Poll { due, .. } if tick < *due => true,
+                EditWatch::Poll { data, due } => {
                     *due = next_poll(tick, data);
                     *data == read()
                 }
@@ -121,17 +130,19 @@ impl Shapes {
                 self.indexer.index(mesh, point_count(&data));
             }
             let watch = match origin() {
-                Origin::Resource(resource) => watch_resource(resource, rid),
-                Origin::Stamped(stamp) => Watch::Stamp(stamp),
-                Origin::Unknown => Watch::Poll {
+                Origin::Resource(resource) => watch_resource(resource),
+                Origin::Stamped(stamp) => EditWatch::Stamp(stamp),
+                Origin::Unknown => EditWatch::Poll {
                     due: next_poll(tick, &data),
                     data,
                 },
             };
+            self.reads += 1;
             self.entries.insert(
                 rid,
-                Entry {
+                ShapeEntry {
                     shape,
+                    version: self.reads,
                     watch,
                     last_used: tick,
                 },
@@ -139,19 +150,24 @@ impl Shapes {
         }
         let entry = self.entries.get_mut(&rid)?;
         entry.last_used = tick;
-        entry.shape.as_ref()
+        Some(entry)
     }
 }
 
-fn watch_resource(mut resource: Gd<Shape3D>, rid: Rid) -> Watch {
-    let forget = move |_: &[&Variant]| EDITED.with_borrow_mut(|edited| edited.push(rid));
+fn watch_resource(mut resource: Gd<Shape3D>) -> EditWatch {
+    let is_edited = Rc::new(Cell::new(false));
+    let flag = is_edited.clone();
+    let forget = move |_: &[&Variant]| flag.set(true);
     // Deferred, because a shape may be edited on any thread.
     resource.connect_flags(
         "changed",
         &Callable::from_fn("forget_shape", forget),
         ConnectFlags::ONE_SHOT | ConnectFlags::DEFERRED,
     );
-    Watch::Resource(resource.instance_id())
+    EditWatch::Resource {
+        id: resource.instance_id(),
+        is_edited,
+    }
 }
 
 fn next_poll(tick: u64, data: &Variant) -> u64 {

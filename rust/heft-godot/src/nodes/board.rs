@@ -1,10 +1,14 @@
+use std::rc::Rc;
+
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{IRigidBody3D, RigidBody3D};
 use godot::prelude::*;
 use heft_core::paddling::BoardSettings;
 
-use crate::setting::{Link, Owner, Setting};
-use crate::{departures, runtime, setup_warnings};
+use super::setting::{Link, Owner, Setting};
+use super::setup_warnings;
+use crate::runtime::{self, Described};
+use crate::systems::paddling::{BoardProfile, BoardStatus};
 
 /// A board or boat that floats on a [HeftWater] and carries a rider.
 ///
@@ -15,57 +19,43 @@ use crate::{departures, runtime, setup_warnings};
 pub struct PaddleBoard {
     /// While off, it is an ordinary body and carries no rider.
     #[export]
-    pub(crate) enabled: Setting<bool>,
+    pub(super) enabled: Setting<bool>,
     /// The node that it carries, usually the [XROrigin3D]. The rider keeps the offset that it had
     /// when assigned. Clear this to get off.
     #[export]
     #[var(set = set_rider)]
-    pub(crate) rider: Link<Node3D>,
+    pub(super) rider: Link<Node3D>,
     /// How much the rider tilts with the board. 0 stays level, which is the most comfortable.
     #[export(range = (0.0, 1.0, 0.01))]
-    pub(crate) rider_sway: Setting<f32>,
+    pub(super) rider_sway: Setting<f32>,
 
     /// How fast the water slows it along its length. Lower glides further.
     #[export_group(name = "Drag")]
     #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "/s"))]
-    pub(crate) water_linear_damp: Setting<f32>,
+    pub(super) water_linear_damp: Setting<f32>,
     /// How fast the water stops it sliding sideways. Higher tracks straighter.
     #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "/s"))]
-    pub(crate) water_side_damp: Setting<f32>,
+    pub(super) water_side_damp: Setting<f32>,
     /// How fast the water stops it turning.
     #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "/s"))]
-    pub(crate) water_angular_damp: Setting<f32>,
+    pub(super) water_angular_damp: Setting<f32>,
 
     /// Its top speed in the water, which also keeps a squeeze against a rock from launching it.
     #[export_group(name = "Speed Limits")]
     #[export(range = (0.1, 15.0, 0.1, or_greater, or_less, suffix = "m/s"))]
-    pub(crate) max_linear_speed: Setting<f32>,
+    pub(super) max_linear_speed: Setting<f32>,
     /// Its fastest turn in the water, in radians a second.
     #[export(range = (1.0, 360.0, 0.1, or_greater, or_less, radians_as_degrees, suffix = "°/s"))]
-    pub(crate) max_angular_speed: Setting<f32>,
+    pub(super) max_angular_speed: Setting<f32>,
 
-    pub(crate) in_water: bool,
-    /// Its global transform when the rider was assigned, until the runtime has seen that.
-    pub(crate) boarded_at: Option<Transform3D>,
+    status: Rc<BoardStatus>,
     base: Base<RigidBody3D>,
-}
-
-impl PaddleBoard {
-    pub(crate) fn settings(&self) -> BoardSettings {
-        BoardSettings {
-            linear_damp: self.water_linear_damp.get(),
-            side_damp: self.water_side_damp.get(),
-            angular_damp: self.water_angular_damp.get(),
-            max_linear_speed: self.max_linear_speed.get(),
-            max_angular_speed: self.max_angular_speed.get(),
-        }
-    }
 }
 
 #[godot_api]
 impl IRigidBody3D for PaddleBoard {
     fn init(base: Base<RigidBody3D>) -> Self {
-        let of = Owner::new(&base);
+        let of = Owner::new::<Self>(&base);
         Self {
             enabled: of.flag("enabled", true),
             rider: of.link(),
@@ -75,20 +65,15 @@ impl IRigidBody3D for PaddleBoard {
             water_angular_damp: of.number("water_angular_damp", 3.0, 0.0..=1000.0),
             max_linear_speed: of.number("max_linear_speed", 8.0, 0.01..=500.0),
             max_angular_speed: of.number("max_angular_speed", 3.0, 0.01..=100.0),
-            in_water: false,
-            boarded_at: None,
+            status: Rc::default(),
             base,
         }
     }
 
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::ENTER_WORLD => runtime::notify(self, |runtime, this| {
-                runtime.paddling.board_entered(this);
-            }),
-            Node3DNotification::EXIT_WORLD => {
-                departures::announce(self, |runtime, id| runtime.paddling.left(id))
-            }
+            Node3DNotification::ENTER_WORLD => runtime::enter(self),
+            Node3DNotification::EXIT_WORLD => runtime::leave(self),
             _ => {}
         }
     }
@@ -103,16 +88,18 @@ impl PaddleBoard {
     /// Returns whether any of its hull is in water.
     #[func]
     fn is_in_water(&self) -> bool {
-        self.in_water && self.base().is_inside_tree()
+        self.status.in_water.get() && self.base().is_inside_tree()
     }
 
     /// Sets [member rider].
     #[func]
     fn set_rider(&mut self, rider: Option<Gd<Node3D>>) {
         if self.rider.get() != rider && self.base().is_inside_tree() {
-            self.boarded_at = Some(self.base().get_global_transform());
+            self.status
+                .boarded_at
+                .set(Some(self.base().get_global_transform()));
         }
-        Var::var_set(&mut self.rider, rider);
+        self.rider.put(rider.as_ref());
     }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
@@ -120,5 +107,25 @@ impl PaddleBoard {
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
         setup_warnings::board(self)
+    }
+}
+
+impl Described for PaddleBoard {
+    type Profile = BoardProfile;
+
+    fn profile(&self) -> Self::Profile {
+        BoardProfile {
+            enabled: self.enabled.get(),
+            settings: BoardSettings {
+                linear_damp: self.water_linear_damp.get(),
+                side_damp: self.water_side_damp.get(),
+                angular_damp: self.water_angular_damp.get(),
+                max_linear_speed: self.max_linear_speed.get(),
+                max_angular_speed: self.max_angular_speed.get(),
+            },
+            rider: self.rider.id(),
+            rider_sway: self.rider_sway.get(),
+            status: self.status.clone(),
+        }
     }
 }

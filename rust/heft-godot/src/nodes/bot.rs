@@ -3,10 +3,12 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use heft_core::fencing::{Bot, BotSettings, Style};
 
+use super::setting::{Link, Owner, Setting};
+use super::setup_warnings;
 use super::{HeftEndurance, HeftHand, SpringSword};
 use crate::engine::convert::transform;
-use crate::setting::{Link, Owner, Setting};
-use crate::{departures, runtime, setup_warnings};
+use crate::runtime::{self, Described};
+use crate::systems::bots::BotProfile;
 
 /// A sparring partner with the same hand, wrist and endurance as the player.
 ///
@@ -17,26 +19,26 @@ use crate::{departures, runtime, setup_warnings};
 pub struct SwordBot {
     /// While off, it lets go of its sword.
     #[export]
-    pub(crate) enabled: Setting<bool>,
+    pub(super) enabled: Setting<bool>,
     /// How it fights: 0 holds a guard, 1 blocks the nearest held blade, and 2 swings at random.
     #[export(enum = (Dummy = 0, Defensive = 1, Aggressive = 2))]
-    pub(crate) style: Setting<i32>,
+    pub(super) style: Setting<i32>,
     /// The sword that it fights with.
     #[export]
-    pub(crate) sword: Link<SpringSword>,
+    pub(super) sword: Link<SpringSword>,
     /// The same seed gives the same swings.
     #[export]
-    pub(crate) random_seed: Setting<i64>,
+    pub(super) random_seed: Setting<i64>,
 
     /// How far its hand can go from its shoulder.
     #[export_group(name = "Arm")]
     #[export(range = (0.2, 2.0, 0.01, or_greater, or_less, suffix = "m"))]
-    pub(crate) reach: Setting<f32>,
+    pub(super) reach: Setting<f32>,
     /// The fastest that it moves its hand.
     #[export(range = (0.1, 15.0, 0.1, or_greater, or_less, suffix = "m/s"))]
-    pub(crate) max_hand_speed: Setting<f32>,
+    pub(super) max_hand_speed: Setting<f32>,
 
-    pub(crate) hand: Link<HeftHand>,
+    pub(super) hand: Link<HeftHand>,
     endurance: Link<HeftEndurance>,
     base: Base<Node3D>,
 }
@@ -44,7 +46,7 @@ pub struct SwordBot {
 #[godot_api]
 impl INode3D for SwordBot {
     fn init(base: Base<Node3D>) -> Self {
-        let of = Owner::new(&base);
+        let of = Owner::new::<Self>(&base);
         Self {
             enabled: of.flag("enabled", true),
             style: of.integer("style", 0, 0..=2),
@@ -61,12 +63,11 @@ impl INode3D for SwordBot {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::ENTER_TREE => {
+                // First, so that its hand finds it as its rig.
+                runtime::enter(self);
                 self.get_hand();
-                runtime::notify(self, |runtime, this| runtime.fencing.bot_entered(this));
             }
-            Node3DNotification::EXIT_TREE => {
-                departures::announce(self, |runtime, id| runtime.fencing.bot_left(id))
-            }
+            Node3DNotification::EXIT_TREE => runtime::leave(self),
             _ => {}
         }
     }
@@ -80,17 +81,17 @@ impl INode3D for SwordBot {
 impl SwordBot {
     /// Holds a guard.
     #[constant]
-    pub(crate) const STYLE_DUMMY: i32 = 0;
+    const STYLE_DUMMY: i32 = 0;
     /// Blocks the nearest held blade.
     #[constant]
-    pub(crate) const STYLE_DEFENSIVE: i32 = 1;
+    const STYLE_DEFENSIVE: i32 = 1;
     /// Swings at random.
     #[constant]
-    pub(crate) const STYLE_AGGRESSIVE: i32 = 2;
+    const STYLE_AGGRESSIVE: i32 = 2;
 
     /// Emitted when it begins an attack.
     #[signal]
-    pub(crate) fn swing_started();
+    fn swing_started();
 
     /// Returns the hand that it fights with, which is an internal child.
     #[func]
@@ -124,7 +125,8 @@ impl SwordBot {
     /// Returns `true` from [signal swing_started] until it has drawn its blade back.
     #[func(gd_self)]
     fn is_swinging(this: Gd<Self>) -> bool {
-        runtime::ask(|runtime| runtime.fencing.is_swinging(this.instance_id())).unwrap_or(false)
+        runtime::ask(|runtime| runtime.systems.bots.is_swinging(this.instance_id()))
+            .unwrap_or(false)
     }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
@@ -136,7 +138,7 @@ impl SwordBot {
 }
 
 impl SwordBot {
-    pub(crate) fn settings(&self) -> BotSettings {
+    fn settings(&self) -> BotSettings {
         BotSettings {
             style: match self.style.get() {
                 Self::STYLE_DUMMY => Style::Dummy,
@@ -155,5 +157,17 @@ impl SwordBot {
         base.add_child_ex(&part)
             .internal(InternalMode::FRONT)
             .done();
+    }
+}
+
+impl Described for SwordBot {
+    type Profile = BotProfile;
+
+    fn profile(&self) -> Self::Profile {
+        BotProfile {
+            settings: self.settings(),
+            hand: self.hand.id(),
+            sword: self.sword.id().filter(|_| self.enabled.get()),
+        }
     }
 }

@@ -1,9 +1,10 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use crate::departures::Departure;
-use crate::setting::{Link, Owner, Setting};
-use crate::{runtime, setup_warnings};
+use super::setting::{Link, Owner, Setting};
+use super::setup_warnings;
+use crate::runtime::{self, Described};
+use crate::systems::fields::ComponentProfile;
 
 /// Lets a [WhaliumGlove] or [WhaliumPearl] move a body.
 ///
@@ -13,11 +14,11 @@ use crate::{runtime, setup_warnings};
 pub struct WhaliumComponent {
     /// While off, gloves and pearls drop the body and ignore it.
     #[export]
-    pub(crate) enabled: Setting<bool>,
+    pub(super) enabled: Setting<bool>,
     /// The point of the body that is brought to the grab location. Set it on bulky things, to keep
     /// them out of the player's view.
     #[export]
-    pub(crate) pick_up_socket: Link<Node3D>,
+    pub(super) pick_up_socket: Link<Node3D>,
 
     base: Base<Node>,
 }
@@ -25,7 +26,7 @@ pub struct WhaliumComponent {
 #[godot_api]
 impl INode for WhaliumComponent {
     fn init(base: Base<Node>) -> Self {
-        let of = Owner::new(&base);
+        let of = Owner::new::<Self>(&base);
         Self {
             enabled: of.flag("enabled", true),
             pick_up_socket: of.link(),
@@ -34,22 +35,7 @@ impl INode for WhaliumComponent {
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
-        let body = || self.base().get_parent().map(|body| body.instance_id());
-        if what == NodeNotification::ENTER_TREE
-            && let Some(body) = body()
-        {
-            runtime::notify(self, move |runtime, this| {
-                (runtime.fields).component_entered(body, this.instance_id_unchecked());
-            });
-        } else if what == NodeNotification::EXIT_TREE
-            && let Some(body) = body().map(Departure::of)
-        {
-            // It speaks for its body, which may be of any class.
-            runtime::notify(self, move |runtime, this| {
-                let component = this.instance_id_unchecked();
-                (runtime.fields).component_exited(body.node(), component, &mut runtime.releases);
-            });
-        }
+        runtime::follow_tree(self, what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -63,8 +49,15 @@ impl WhaliumComponent {
     #[func(gd_self)]
     fn is_picked_up(this: Gd<Self>) -> bool {
         let body = this.get_parent().map(|body| body.instance_id());
-        body.and_then(|body| runtime::ask(|runtime| runtime.fields.is_picked_up(body)))
-            == Some(true)
+        body.and_then(|body| {
+            runtime::ask(|runtime| {
+                runtime
+                    .systems
+                    .control
+                    .fields
+                    .is_picked_up(body, &runtime.world)
+            })
+        }) == Some(true)
     }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
@@ -72,5 +65,17 @@ impl WhaliumComponent {
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
         setup_warnings::component(self)
+    }
+}
+
+impl Described for WhaliumComponent {
+    type Profile = ComponentProfile;
+
+    fn profile(&self) -> Self::Profile {
+        ComponentProfile {
+            enabled: self.enabled.get(),
+            body: self.base().get_parent().map(|body| body.instance_id()),
+            socket: self.pick_up_socket.id(),
+        }
     }
 }

@@ -1,10 +1,14 @@
+use std::rc::Rc;
+
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use heft_core::fencing::{Endurance, EnduranceSettings};
+use heft_core::fencing::EnduranceSettings;
 use heft_core::grip::Strain;
 
-use crate::setting::{Owner, Setting};
-use crate::{runtime, setup_warnings};
+use super::setting::{Owner, Setting, SharedSetting};
+use super::setup_warnings;
+use crate::runtime::{self, Described};
+use crate::systems::endurance::EnergyPool;
 
 /// A fighter's energy, which swordplay drains and rest restores.
 ///
@@ -15,55 +19,55 @@ use crate::{runtime, setup_warnings};
 pub struct HeftEndurance {
     /// While off, it neither drains nor recovers, and the fighter has full strength.
     #[export]
-    pub(crate) enabled: Setting<bool>,
+    pub(super) enabled: Setting<bool>,
     /// The share of [member capacity] that is left.
     #[export(range = (0.0, 1.0, 0.01))]
-    pub(crate) energy: Setting<f32>,
+    pub(super) energy: SharedSetting<f32>,
     /// The size of the pool, in the units that the drains take. Doubling it halves every drain.
     #[export(range = (1.0, 1000.0, 0.1, or_greater, or_less))]
-    pub(crate) capacity: Setting<f32>,
+    pub(super) capacity: Setting<f32>,
     /// The [member energy] that returns each second at rest. Effort slows it, then stops it.
     #[export(range = (0.0, 1.0, 0.001, or_greater, suffix = "/s"))]
-    pub(crate) recovery_rate: Setting<f32>,
+    pub(super) recovery_rate: Setting<f32>,
 
     /// Scales the fighter's strength at every level of energy.
     #[export_group(name = "Strength")]
     #[export(range = (0.0, 3.0, 0.01, or_greater))]
-    pub(crate) strength_multiplier: Setting<f32>,
+    pub(super) strength_multiplier: Setting<f32>,
     /// The share of strength that is left with no energy.
     #[export(range = (0.0, 1.0, 0.01))]
-    pub(crate) min_strength: Setting<f32>,
+    pub(super) min_strength: Setting<f32>,
 
     /// The drain each second, for each metre that the grip is forced from the hand.
     #[export_group(name = "Drains")]
     #[export(range = (0.0, 1000.0, 0.01, or_greater))]
-    pub(crate) linear_deflection_drain: Setting<f32>,
+    pub(super) linear_deflection_drain: Setting<f32>,
     /// The drain each second, for each radian that the blade is forced from the hand's aim.
     #[export(range = (0.0, 200.0, 0.01, or_greater))]
-    pub(crate) angular_deflection_drain: Setting<f32>,
+    pub(super) angular_deflection_drain: Setting<f32>,
     /// The drain each second, for each m/s² of the sword's acceleration.
     #[export(range = (0.0, 1.0, 0.001, or_greater))]
-    pub(crate) linear_acceleration_drain: Setting<f32>,
+    pub(super) linear_acceleration_drain: Setting<f32>,
     /// The drain each second, for each rad/s² of the sword's angular acceleration.
     #[export(range = (0.0, 1.0, 0.001, or_greater))]
-    pub(crate) angular_acceleration_drain: Setting<f32>,
+    pub(super) angular_acceleration_drain: Setting<f32>,
     /// A steady drain. Positive is an injury, and negative a buff.
     #[export(range = (-50.0, 50.0, 0.1, or_greater, or_less, suffix = "/s"))]
-    pub(crate) condition_drain: Setting<f32>,
+    pub(super) condition_drain: Setting<f32>,
 
-    pub(crate) state: Endurance,
-    /// Whether it is on the list of pools to step.
-    pub(crate) is_awake: bool,
+    pool: Rc<EnergyPool>,
     base: Base<Node>,
 }
 
 #[godot_api]
 impl INode for HeftEndurance {
     fn init(base: Base<Node>) -> Self {
-        let of = Owner::new(&base);
+        let of = Owner::new::<Self>(&base);
+        let energy = SharedSetting::new(of.number("energy", 1.0, 0.0..=1.0));
         Self {
+            pool: Rc::new(EnergyPool::new(of.id, energy.cell.clone())),
             enabled: of.flag("enabled", true),
-            energy: of.number("energy", 1.0, 0.0..=1.0),
+            energy,
             capacity: of.number("capacity", 100.0, 0.001..=1e9),
             recovery_rate: of.number("recovery_rate", 0.08, 0.0..=1000.0),
             strength_multiplier: of.number("strength_multiplier", 1.0, 0.0..=100.0),
@@ -73,18 +77,13 @@ impl INode for HeftEndurance {
             linear_acceleration_drain: of.number("linear_acceleration_drain", 0.1, 0.0..=1e6),
             angular_acceleration_drain: of.number("angular_acceleration_drain", 0.04, 0.0..=1e6),
             condition_drain: of.number("condition_drain", 0.0, -1e6..=1e6),
-            state: Endurance::default(),
-            is_awake: false,
+
             base,
         }
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
-        if what == NodeNotification::ENTER_TREE {
-            runtime::notify(self, |runtime, this| {
-                runtime.fencing.notice(this.instance_id_unchecked());
-            });
-        }
+        runtime::follow_tree(self, what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -96,27 +95,23 @@ impl INode for HeftEndurance {
 impl HeftEndurance {
     /// Emitted when the energy runs out.
     #[signal]
-    pub(crate) fn exhausted();
+    fn exhausted();
 
     /// Emitted when an exhausted fighter is back to an [member energy] of 0.3.
     #[signal]
-    pub(crate) fn recovered();
+    fn recovered();
 
     /// Returns what a sword's springs are multiplied by: from [member min_strength] with no energy
     /// to 1 with all of it, times [member strength_multiplier].
     #[func]
-    pub(crate) fn get_strength(&self) -> f32 {
-        if self.enabled.get() {
-            self.settings().strength(self.energy.get())
-        } else {
-            1.0
-        }
+    fn get_strength(&self) -> f32 {
+        self.profile().strength()
     }
 
     /// Returns `true` from [signal exhausted] until [signal recovered].
     #[func]
     fn is_exhausted(&self) -> bool {
-        self.state.is_exhausted()
+        self.pool.state.get().is_exhausted()
     }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
@@ -127,9 +122,11 @@ impl HeftEndurance {
     }
 }
 
-impl HeftEndurance {
-    pub(crate) fn settings(&self) -> EnduranceSettings {
-        EnduranceSettings {
+impl Described for HeftEndurance {
+    type Profile = Rc<EnergyPool>;
+
+    fn profile(&self) -> Self::Profile {
+        let settings = EnduranceSettings {
             capacity: self.capacity.get(),
             recovery_rate: self.recovery_rate.get(),
             strength_multiplier: self.strength_multiplier.get(),
@@ -141,6 +138,10 @@ impl HeftEndurance {
                 angular_acceleration: self.angular_acceleration_drain.get(),
             },
             condition_drain: self.condition_drain.get(),
-        }
+        };
+        self.pool
+            .settings
+            .set(self.enabled.get().then_some(settings));
+        self.pool.clone()
     }
 }

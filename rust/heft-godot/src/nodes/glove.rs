@@ -1,10 +1,14 @@
 use godot::classes::RigidBody3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use heft_core::field::FieldMode;
+use heft_core::field::{FieldMode, FieldSettings, Region};
 
-use crate::setting::{Owner, Setting};
-use crate::{departures, runtime, setup_warnings};
+use super::field;
+use super::setting::{Owner, Setting};
+use super::setup_warnings;
+use crate::engine::convert::vec3;
+use crate::runtime::{self, Described};
+use crate::systems::fields::GloveProfile;
 
 /// Pushes, pulls and carries bodies from a distance.
 ///
@@ -16,62 +20,62 @@ use crate::{departures, runtime, setup_warnings};
 pub struct WhaliumGlove {
     /// While off, it drops its cargo and does nothing.
     #[export]
-    pub(crate) enabled: Setting<bool>,
+    pub(super) enabled: Setting<bool>,
 
     /// The width, height and length of the field.
     #[export_group(name = "Field")]
     #[export(range = (0.1, 10.0, 0.01, or_greater, or_less, suffix = "m"))]
-    pub(crate) field_size: Setting<Vector3>,
+    pub(super) field_size: Setting<Vector3>,
     /// Where cargo is held, in the glove's own space.
     #[export(range = (-5.0, 5.0, 0.01, or_greater, or_less, suffix = "m"))]
-    pub(crate) grab_offset: Setting<Vector3>,
+    pub(super) grab_offset: Setting<Vector3>,
     /// The physics layers of the bodies that it moves.
     #[export(flags_3d_physics)]
-    pub(crate) collision_mask: Setting<u32>,
+    pub(super) collision_mask: Setting<u32>,
 
     /// The OpenXR action that pushes. Leave it empty to push only from a script.
     #[export_group(name = "Controller")]
     #[export]
-    pub(crate) push_action: Setting<StringName>,
+    pub(super) push_action: Setting<StringName>,
     /// The OpenXR action that pulls. Leave it empty to pull only from a script.
     #[export]
-    pub(crate) pull_action: Setting<StringName>,
+    pub(super) pull_action: Setting<StringName>,
     /// Scales the vibration from pushing and picking up. 0 turns it off.
     #[export(range = (0.0, 1.0, 0.01, or_greater))]
-    pub(crate) haptic_strength: Setting<f32>,
+    pub(super) haptic_strength: Setting<f32>,
 
     /// The speed that the burst at the start of a push gives.
     #[export_group(name = "Push")]
     #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "m/s"))]
-    pub(crate) push_speed: Setting<f32>,
+    pub(super) push_speed: Setting<f32>,
     /// The steady push that follows the burst.
     #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "m/s²"))]
-    pub(crate) push_acceleration: Setting<f32>,
+    pub(super) push_acceleration: Setting<f32>,
     /// Pushes away from the centre of the field, not away from the glove.
     #[export]
-    pub(crate) push_from_center: Setting<bool>,
+    pub(super) push_from_center: Setting<bool>,
 
     /// How fast pulled bodies come in.
     #[export_group(name = "Pull")]
     #[export(range = (0.1, 30.0, 0.1, or_greater, or_less, suffix = "m/s"))]
-    pub(crate) pull_speed: Setting<f32>,
+    pub(super) pull_speed: Setting<f32>,
     /// How long a pull takes in new bodies. It switches off if it found none by then.
     #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
-    pub(crate) pull_time: Setting<f32>,
+    pub(super) pull_time: Setting<f32>,
 
     /// Cargo that stays outside the field for this long is let go.
     #[export_group(name = "Cargo")]
     #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
-    pub(crate) release_delay: Setting<f32>,
+    pub(super) release_delay: Setting<f32>,
     /// The most mass that it carries at once.
     #[export(range = (1.0, 1000.0, 0.1, or_greater, or_less, suffix = "kg"))]
-    pub(crate) max_cargo_mass: Setting<f32>,
+    pub(super) max_cargo_mass: Setting<f32>,
     /// The most bodies that it carries at once.
     #[export(range = (1.0, 256.0, 1.0, or_greater))]
-    pub(crate) max_cargo_count: Setting<i32>,
+    pub(super) max_cargo_count: Setting<i32>,
     /// How far cargo is raised to clear an obstacle. 0 never raises it.
     #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "m"))]
-    pub(crate) max_lift: Setting<f32>,
+    pub(super) max_lift: Setting<f32>,
 
     base: Base<Node3D>,
 }
@@ -79,7 +83,7 @@ pub struct WhaliumGlove {
 #[godot_api]
 impl INode3D for WhaliumGlove {
     fn init(base: Base<Node3D>) -> Self {
-        let of = Owner::new(&base);
+        let of = Owner::new::<Self>(&base);
         Self {
             enabled: of.flag("enabled", true),
             field_size: of.vector3("field_size", Vector3::new(2.0, 2.0, 3.0), 0.01..=1000.0),
@@ -106,15 +110,7 @@ impl INode3D for WhaliumGlove {
     }
 
     fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::ENTER_TREE => {
-                runtime::notify(self, |runtime, this| runtime.glove_entered(this))
-            }
-            Node3DNotification::EXIT_TREE => departures::announce(self, |runtime, id| {
-                runtime.fields.exited(id, &mut runtime.releases)
-            }),
-            _ => {}
-        }
+        runtime::follow_tree(self, what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -126,66 +122,57 @@ impl INode3D for WhaliumGlove {
 impl WhaliumGlove {
     /// Emitted when [param body] joins the cargo.
     #[signal]
-    pub(crate) fn picked_up(body: Gd<RigidBody3D>);
+    fn picked_up(body: Gd<RigidBody3D>);
 
     /// Emitted when [param body] leaves the cargo. It is null if it has been freed.
     #[signal]
-    pub(crate) fn dropped(body: Option<Gd<RigidBody3D>>);
+    fn dropped(body: Option<Gd<RigidBody3D>>);
 
     /// Emitted when a push or a pull ends.
     #[signal]
-    pub(crate) fn deactivated();
+    fn deactivated();
 
     /// Starts a push: a burst, then a steady force until [method stop]. It fires any cargo.
     #[func(gd_self)]
     fn start_push(this: Gd<Self>) {
-        runtime::command(|runtime| {
-            runtime
-                .fields
-                .start_glove(this, FieldMode::Push, &mut runtime.releases)
-        });
+        start(&this, FieldMode::Push);
     }
 
     /// Starts a pull, which takes in bodies for [member pull_time] and carries them until
     /// [method stop].
     #[func(gd_self)]
     fn start_pull(this: Gd<Self>) {
-        runtime::command(|runtime| {
-            runtime
-                .fields
-                .start_glove(this, FieldMode::Pull, &mut runtime.releases)
-        });
+        start(&this, FieldMode::Pull);
     }
 
     /// Ends a push or a pull, and drops the cargo.
     #[func(gd_self)]
     fn stop(this: Gd<Self>) {
-        let id = this.instance_id();
-        runtime::command(move |runtime| runtime.fields.stop(id, &mut runtime.releases));
+        field::stop(this.instance_id());
     }
 
     /// Returns whether it is pushing.
     #[func(gd_self)]
     fn is_pushing(this: Gd<Self>) -> bool {
-        runtime::ask(|runtime| runtime.fields.mode(this.instance_id())) == Some(FieldMode::Push)
+        field::is_in_mode(this.instance_id(), FieldMode::Push)
     }
 
     /// Returns whether it is pulling or carrying.
     #[func(gd_self)]
     fn is_pulling(this: Gd<Self>) -> bool {
-        runtime::ask(|runtime| runtime.fields.mode(this.instance_id())) == Some(FieldMode::Pull)
+        field::is_in_mode(this.instance_id(), FieldMode::Pull)
     }
 
     /// Returns the cargo, in the order it arrived. Bodies still on their way are not in it.
     #[func(gd_self)]
     fn get_carried(this: Gd<Self>) -> Array<Gd<RigidBody3D>> {
-        runtime::ask(|runtime| runtime.fields.carried(this.instance_id())).unwrap_or_default()
+        field::carried(this.instance_id())
     }
 
     /// Returns the global point at which cargo is held, with any lift over an obstacle.
     #[func(gd_self)]
     fn get_grab_location(this: Gd<Self>) -> Vector3 {
-        let lift = runtime::ask(|runtime| runtime.fields.lift(this.instance_id()));
+        let lift = field::read(this.instance_id(), |carrier| carrier.field.lift());
         let frame = if this.is_inside_tree() {
             this.get_global_transform()
         } else {
@@ -199,7 +186,7 @@ impl WhaliumGlove {
     #[func(gd_self)]
     fn notify_teleport(this: Gd<Self>) {
         let id = this.instance_id();
-        runtime::command(move |runtime| runtime.announce_teleport(id, runtime.fields.rig_of(id)));
+        runtime::command(move |runtime| runtime.systems.announce_teleport(id));
     }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
@@ -208,4 +195,45 @@ impl WhaliumGlove {
     fn get_setup_warnings(&self) -> PackedStringArray {
         setup_warnings::glove(self)
     }
+}
+
+impl Described for WhaliumGlove {
+    type Profile = GloveProfile;
+
+    fn profile(&self) -> Self::Profile {
+        let settings = FieldSettings {
+            region: Region::Beam(vec3(self.field_size.get())),
+            grab_offset: vec3(self.grab_offset.get()),
+            turns_cargo: true,
+            push_from_center: self.push_from_center.get(),
+            push_speed: self.push_speed.get(),
+            push_acceleration: self.push_acceleration.get(),
+            pull_speed: self.pull_speed.get(),
+            pull_time: self.pull_time.get(),
+            release_delay: self.release_delay.get(),
+            max_cargo_mass: self.max_cargo_mass.get(),
+            max_cargo_count: self.max_cargo_count.get() as usize,
+            max_lift: self.max_lift.get(),
+            world_scale: 1.0,
+        };
+        GloveProfile {
+            enabled: self.enabled.get(),
+            settings,
+            mask: self.collision_mask.get(),
+            push_action: self.push_action.get(),
+            pull_action: self.pull_action.get(),
+            haptic_strength: self.haptic_strength.get(),
+        }
+    }
+}
+
+fn start(glove: &Gd<WhaliumGlove>, mode: FieldMode) {
+    let (id, profile) = (glove.instance_id(), glove.bind().profile());
+    runtime::command(move |runtime| {
+        runtime
+            .systems
+            .control
+            .fields
+            .start_glove(id, profile, mode, &mut runtime.world)
+    });
 }

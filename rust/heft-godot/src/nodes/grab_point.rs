@@ -1,8 +1,12 @@
+use godot::classes::notify::Node3DNotification;
 use godot::classes::{IMarker3D, Marker3D};
 use godot::prelude::*;
 
-use crate::setting::{Owner, Setting};
-use crate::setup_warnings;
+use super::setting::{Owner, Setting};
+use super::setup_warnings;
+use crate::runtime::{self, Described};
+use crate::systems::holding::GrabPointProfile;
+use crate::world::Side;
 
 /// A place to hold a grabbable by.
 ///
@@ -13,10 +17,10 @@ use crate::setup_warnings;
 pub struct HeftGrabPoint {
     /// While off, hands ignore this point.
     #[export]
-    pub(crate) enabled: Setting<bool>,
+    pub(super) enabled: Setting<bool>,
     /// Which hand may use it: 0 is either, 1 is left and 2 is right.
     #[export(enum = (Either = 0, Left = 1, Right = 2))]
-    pub(crate) hand: Setting<i32>,
+    pub(super) hand: Setting<i32>,
 
     base: Base<Marker3D>,
 }
@@ -24,12 +28,16 @@ pub struct HeftGrabPoint {
 #[godot_api]
 impl IMarker3D for HeftGrabPoint {
     fn init(base: Base<Marker3D>) -> Self {
-        let of = Owner::new(&base);
+        let of = Owner::new::<Self>(&base);
         Self {
             enabled: of.flag("enabled", true),
             hand: of.integer("hand", 0, 0..=2),
             base,
         }
+    }
+
+    fn on_notification(&mut self, what: Node3DNotification) {
+        runtime::follow_tree(self, what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -41,18 +49,33 @@ impl IMarker3D for HeftGrabPoint {
 impl HeftGrabPoint {
     /// Either hand may use it.
     #[constant]
-    pub(crate) const HAND_EITHER: i32 = 0;
+    const HAND_EITHER: i32 = 0;
     /// Only a left hand may use it.
     #[constant]
-    pub(crate) const HAND_LEFT: i32 = 1;
+    const HAND_LEFT: i32 = 1;
     /// Only a right hand may use it.
     #[constant]
-    pub(crate) const HAND_RIGHT: i32 = 2;
+    const HAND_RIGHT: i32 = 2;
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
         setup_warnings::grab_point(self)
+    }
+}
+
+impl Described for HeftGrabPoint {
+    type Profile = GrabPointProfile;
+
+    fn profile(&self) -> Self::Profile {
+        GrabPointProfile {
+            enabled: self.enabled.get(),
+            side: match self.hand.get() {
+                Self::HAND_LEFT => Some(Side::Left),
+                Self::HAND_RIGHT => Some(Side::Right),
+                _ => None,
+            },
+        }
     }
 }

@@ -1,14 +1,20 @@
+use std::rc::Rc;
+
 use godot::classes::RigidBody3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use heft_core::grip::{Pulse, Strength};
 use heft_core::math::Velocity;
 
 use super::HeftEndurance;
+use super::setting::{Link, Owner, Setting};
+use super::setup_warnings;
 use crate::engine::convert::vector3;
-use crate::holding::Hand;
+use crate::engine::{self, report};
 use crate::runtime::Runtime;
-use crate::setting::{Link, Owner, Setting};
-use crate::{departures, engine, report, runtime, setup_warnings};
+use crate::runtime::{self, Described};
+use crate::systems::holding::{Hand, HandProfile};
+use crate::world::Side;
 
 /// A hand that grabs, carries and throws.
 ///
@@ -19,45 +25,45 @@ use crate::{departures, engine, report, runtime, setup_warnings};
 pub struct HeftHand {
     /// While off, it holds nothing and grabs nothing.
     #[export]
-    pub(crate) enabled: Setting<bool>,
+    pub(super) enabled: Setting<bool>,
     /// Which hand this is, for a [HeftGrabPoint] that takes only one: 0 asks the controller, 1 is
     /// left and 2 is right.
     #[export(enum = (Automatic = 0, Left = 1, Right = 2))]
-    pub(crate) side: Setting<i32>,
+    pub(super) side: Setting<i32>,
 
     /// The OpenXR action that grabs. Leave it empty to grab only from a script.
     #[export_group(name = "Grabbing")]
     #[export]
-    pub(crate) grab_action: Setting<StringName>,
+    pub(super) grab_action: Setting<StringName>,
     /// How far from its origin it can reach a body.
     #[export(range = (0.01, 0.5, 0.001, or_greater, or_less, suffix = "m"))]
-    pub(crate) grab_radius: Setting<f32>,
+    pub(super) grab_radius: Setting<f32>,
     /// Makes one press grab and the next let go, so that the grip need not be held.
     #[export]
-    pub(crate) toggle_grab: Setting<bool>,
+    pub(super) toggle_grab: Setting<bool>,
     /// The physics layers on which it looks for things to grab.
     #[export(flags_3d_physics)]
-    pub(crate) collision_mask: Setting<u32>,
+    pub(super) collision_mask: Setting<u32>,
 
     /// The most force that it moves a held body with. It does not limit a [SpringSword].
     #[export_group(name = "Strength")]
     #[export(range = (0.0, 2000.0, 1.0, or_greater, suffix = "N"))]
-    pub(crate) max_force: Setting<f32>,
+    pub(super) max_force: Setting<f32>,
     /// The most torque that it turns a held body with. It does not limit a [SpringSword].
     #[export(range = (0.0, 300.0, 0.1, or_greater, suffix = "N·m"))]
-    pub(crate) max_torque: Setting<f32>,
+    pub(super) max_torque: Setting<f32>,
     /// The fighter's energy, which a held [SpringSword] drains. Give both hands the same one. With
     /// none, the hand never tires.
     #[export]
-    pub(crate) endurance: Link<HeftEndurance>,
+    pub(super) endurance: Link<HeftEndurance>,
 
     /// Scales the vibration from grabs and impacts. 0 turns it off.
     #[export_group(name = "Feedback")]
     #[export(range = (0.0, 1.0, 0.01, or_greater))]
-    pub(crate) haptic_strength: Setting<f32>,
+    pub(super) haptic_strength: Setting<f32>,
     /// Highlights the body that it would grab.
     #[export]
-    pub(crate) highlight_hovered: Setting<bool>,
+    pub(super) highlight_hovered: Setting<bool>,
 
     base: Base<Node3D>,
 }
@@ -65,7 +71,7 @@ pub struct HeftHand {
 #[godot_api]
 impl INode3D for HeftHand {
     fn init(base: Base<Node3D>) -> Self {
-        let of = Owner::new(&base);
+        let of = Owner::new::<Self>(&base);
         Self {
             enabled: of.flag("enabled", true),
             side: of.integer("side", 0, 0..=2),
@@ -83,13 +89,7 @@ impl INode3D for HeftHand {
     }
 
     fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::ENTER_TREE => {
-                runtime::notify(self, |runtime, this| runtime.hand_entered(this))
-            }
-            Node3DNotification::EXIT_TREE => departures::announce(self, Runtime::hand_left),
-            _ => {}
-        }
+        runtime::follow_tree(self, what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -101,26 +101,26 @@ impl INode3D for HeftHand {
 impl HeftHand {
     /// The controller says which hand it is.
     #[constant]
-    pub(crate) const SIDE_AUTOMATIC: i32 = 0;
+    const SIDE_AUTOMATIC: i32 = 0;
     /// A left hand.
     #[constant]
-    pub(crate) const SIDE_LEFT: i32 = 1;
+    const SIDE_LEFT: i32 = 1;
     /// A right hand.
     #[constant]
-    pub(crate) const SIDE_RIGHT: i32 = 2;
+    const SIDE_RIGHT: i32 = 2;
 
     /// Emitted when it takes hold of [param body].
     #[signal]
-    pub(crate) fn grabbed(body: Gd<RigidBody3D>);
+    fn grabbed(body: Gd<RigidBody3D>);
 
     /// Emitted when it lets go, for any reason. [param body] is null if it has been freed.
     #[signal]
-    pub(crate) fn released(body: Option<Gd<RigidBody3D>>);
+    fn released(body: Option<Gd<RigidBody3D>>);
 
     /// Emitted when the body that it would grab changes. [param body] is null when none is in
     /// reach.
     #[signal]
-    pub(crate) fn hover_changed(body: Option<Gd<RigidBody3D>>);
+    fn hover_changed(body: Option<Gd<RigidBody3D>>);
 
     /// Takes hold of [param body] from any distance, and drops what it held before. The body keeps
     /// its place relative to the hand unless a [HeftGrabPoint] says otherwise. Returns `false` for
@@ -135,20 +135,27 @@ impl HeftHand {
             );
             return false;
         };
-        runtime::act(|runtime| runtime.grab(id, body)).unwrap_or(false)
+        runtime::act(|runtime| runtime.systems.control.grab(id, body, &mut runtime.world))
+            .unwrap_or(false)
     }
 
     /// Grabs the body that [method get_hovered] returns. Returns `false` if there is none.
     #[func(gd_self)]
     fn grab_nearest(this: Gd<Self>) -> bool {
-        runtime::act(|runtime| runtime.grab_nearest(this.instance_id())).unwrap_or(false)
+        runtime::act(|runtime| {
+            runtime
+                .systems
+                .control
+                .grab_nearest(this.instance_id(), &mut runtime.world)
+        })
+        .unwrap_or(false)
     }
 
     /// Lets go. The body is thrown with the hand's motion, unless another hand still has it.
     #[func(gd_self)]
     fn release(this: Gd<Self>) {
         let id = this.instance_id();
-        runtime::command(move |runtime| runtime.release(id));
+        runtime::command(move |runtime| runtime.systems.control.release(id, &mut runtime.world));
     }
 
     /// Returns the body that it holds, or null.
@@ -168,7 +175,15 @@ impl HeftHand {
     #[func(gd_self)]
     fn is_blocked(this: Gd<Self>) -> bool {
         let blocked = state(&this, |hand, runtime| {
-            Some(runtime.holding.hold_on(hand.held?)?.blocked)
+            Some(
+                runtime
+                    .systems
+                    .control
+                    .holding
+                    .hold_on(hand.held?)?
+                    .state
+                    .blocked,
+            )
         });
         blocked.flatten().unwrap_or(false)
     }
@@ -176,7 +191,7 @@ impl HeftHand {
     /// Returns `false` while its controller has lost tracking. It then keeps what it holds.
     #[func(gd_self)]
     fn is_tracked(this: Gd<Self>) -> bool {
-        state(&this, |hand, _| hand.follower.model.is_tracked()).unwrap_or(false)
+        state(&this, |hand, _| hand.tracker.model.is_tracked()).unwrap_or(false)
     }
 
     /// Returns its global velocity in m/s, with walking but without teleports, noise or glitches.
@@ -196,13 +211,7 @@ impl HeftHand {
     #[func(gd_self)]
     fn notify_teleport(this: Gd<Self>) {
         let id = this.instance_id();
-        runtime::command(move |runtime| {
-            let rig = runtime
-                .holding
-                .hand(id)
-                .and_then(|hand| hand.follower.rig.clone());
-            runtime.announce_teleport(id, rig);
-        });
+        runtime::command(move |runtime| runtime.systems.announce_teleport(id));
     }
 
     /// Vibrates its controller at [param amplitude] from 0 to 1, times [member haptic_strength],
@@ -217,8 +226,11 @@ impl HeftHand {
             );
         }
         runtime::command(move |runtime| {
-            if let Some(hand) = runtime.holding.hand(id) {
-                hand.pulse(amplitude.min(1.0), seconds.min(10.0));
+            if let Some(hand) = runtime.systems.control.holding.hand(id) {
+                hand.pulse(
+                    Pulse::new(amplitude.min(1.0), seconds.min(10.0)),
+                    &mut runtime.world.events,
+                );
             }
         });
     }
@@ -232,13 +244,48 @@ impl HeftHand {
 }
 
 /// `None` outside the tree.
-fn state<R>(node: &Gd<HeftHand>, read: impl FnOnce(&Hand, &runtime::Runtime) -> R) -> Option<R> {
-    runtime::ask(|runtime| Some(read(runtime.holding.hand(node.instance_id())?, runtime)))?
+fn state<R>(node: &Gd<HeftHand>, read: impl FnOnce(&Hand, &Runtime) -> R) -> Option<R> {
+    runtime::ask(|runtime| {
+        Some(read(
+            runtime.systems.control.holding.hand(node.instance_id())?,
+            runtime,
+        ))
+    })?
 }
 
 fn velocity(node: &Gd<HeftHand>) -> Velocity {
     state(node, |hand, runtime| {
-        hand.follower.model.velocity(&runtime.clock)
+        hand.tracker.model.velocity(&runtime.world.clock)
     })
     .unwrap_or_default()
+}
+
+impl Described for HeftHand {
+    type Profile = HandProfile;
+
+    fn profile(&self) -> Self::Profile {
+        let endurance = self
+            .endurance
+            .get()
+            .map(|pool| Rc::downgrade(&pool.bind().profile()));
+        HandProfile {
+            enabled: self.enabled.get(),
+            side: match self.side.get() {
+                Self::SIDE_LEFT => Some(Side::Left),
+                Self::SIDE_RIGHT => Some(Side::Right),
+                _ => None,
+            },
+            grab_action: self.grab_action.get(),
+            grab_radius: self.grab_radius.get(),
+            toggles: self.toggle_grab.get(),
+            mask: self.collision_mask.get(),
+            strength: Strength {
+                force: self.max_force.get(),
+                torque: self.max_torque.get(),
+            },
+            endurance: endurance.unwrap_or_default(),
+            haptic_strength: self.haptic_strength.get(),
+            highlights: self.highlight_hovered.get(),
+        }
+    }
 }

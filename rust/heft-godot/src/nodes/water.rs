@@ -1,8 +1,11 @@
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
-use crate::setting::{Owner, Setting};
-use crate::{departures, paddling, runtime, setup_warnings};
+use super::setting::{Owner, Setting};
+use super::setup_warnings;
+use crate::engine::convert::vec3;
+use crate::runtime::{self, Described};
+use crate::systems::paddling::{WaterProfile, wave_height};
 
 /// Water for a [PaddleBoard] to float on and a [PaddleBlade] to push against.
 ///
@@ -13,16 +16,16 @@ use crate::{departures, paddling, runtime, setup_warnings};
 pub struct HeftWater {
     /// While off, blades and boards ignore it.
     #[export]
-    pub(crate) enabled: Setting<bool>,
+    pub(super) enabled: Setting<bool>,
     /// Its extent along X and Z, centred on its origin. A side of zero is endless.
     #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
-    pub(crate) size: Setting<Vector2>,
+    pub(super) size: Setting<Vector2>,
     /// The global velocity of the water.
     #[export(range = (-5.0, 5.0, 0.01, or_greater, or_less, suffix = "m/s"))]
-    pub(crate) current: Setting<Vector3>,
+    pub(super) current: Setting<Vector3>,
     /// Denser water floats a board higher.
     #[export(range = (100.0, 2000.0, 1.0, or_greater, or_less, suffix = "kg/m³"))]
-    pub(crate) density: Setting<f32>,
+    pub(super) density: Setting<f32>,
 
     base: Base<Node3D>,
 }
@@ -30,7 +33,7 @@ pub struct HeftWater {
 #[godot_api]
 impl INode3D for HeftWater {
     fn init(base: Base<Node3D>) -> Self {
-        let of = Owner::new(&base);
+        let of = Owner::new::<Self>(&base);
         Self {
             enabled: of.flag("enabled", true),
             size: of.vector2("size", Vector2::ZERO, 0.0..=1e6),
@@ -42,12 +45,8 @@ impl INode3D for HeftWater {
 
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::ENTER_WORLD => runtime::notify(self, |runtime, this| {
-                runtime.paddling.water_entered(this);
-            }),
-            Node3DNotification::EXIT_WORLD => {
-                departures::announce(self, |runtime, id| runtime.paddling.left(id))
-            }
+            Node3DNotification::ENTER_WORLD => runtime::enter(self),
+            Node3DNotification::EXIT_WORLD => runtime::leave(self),
             _ => {}
         }
     }
@@ -64,7 +63,7 @@ impl HeftWater {
     #[func(gd_self, rename = get_height_at)]
     fn height_at(this: Gd<Self>, point: Vector3) -> f32 {
         let still = Self::still_height(&this);
-        paddling::wave_height(this, point).unwrap_or(still)
+        wave_height(this.upcast(), point).unwrap_or(still)
     }
 
     /// Override this for waves: return the global height of the surface at the global
@@ -88,5 +87,18 @@ impl HeftWater {
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
         setup_warnings::water(self)
+    }
+}
+
+impl Described for HeftWater {
+    type Profile = WaterProfile;
+
+    fn profile(&self) -> Self::Profile {
+        WaterProfile {
+            enabled: self.enabled.get(),
+            size: self.size.get().to_array().into(),
+            current: vec3(self.current.get()),
+            density: self.density.get(),
+        }
     }
 }

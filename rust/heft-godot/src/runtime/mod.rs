@@ -1,28 +1,34 @@
-//! The one place where everything is stepped, and the ways in to it from a node.
+//! The singleton that owns the world and the systems, and the ways in to it from a node.
 
-mod links;
-mod pacemaker;
-pub mod signals;
-mod steps;
+mod inbox;
+mod registry;
+mod signals;
+mod stepper;
+mod tick;
+mod timer;
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::mem::ManuallyDrop;
 
 use godot::classes::Engine;
+use godot::classes::notify::NodeNotification;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
-pub use steps::Runtime;
+use self::inbox::Message;
+pub use self::registry::{Described, Update, update};
+use crate::systems::Systems;
+use crate::world::World;
 
-use crate::changes;
-
-type Errand = Box<dyn FnOnce(&mut Runtime)>;
+pub struct Runtime {
+    pub world: World,
+    pub systems: Systems,
+    timer: timer::FrameTimer,
+}
 
 thread_local! {
     // It holds engine objects, so it is dropped with the engine and never with the thread.
     static RUNTIME: RefCell<ManuallyDrop<Option<Runtime>>> = const { RefCell::new(ManuallyDrop::new(None)) };
-    static ERRANDS: RefCell<VecDeque<Errand>> = const { RefCell::new(VecDeque::new()) };
 }
 
 /// Reads or changes the runtime. The caller must have no node bound, so use `#[func(gd_self)]`.
@@ -33,10 +39,14 @@ pub fn ask<R>(question: impl FnOnce(&mut Runtime) -> R) -> Option<R> {
         if slot.is_none() && Engine::singleton().is_editor_hint() {
             return None;
         }
-        let runtime = slot.get_or_insert_with(Runtime::new);
-        catch_up(runtime);
+        let runtime = slot.get_or_insert_with(|| Runtime {
+            world: World::new(),
+            systems: Systems::default(),
+            timer: timer::FrameTimer::default(),
+        });
+        inbox::drain(runtime);
         let answer = question(runtime);
-        catch_up(runtime);
+        inbox::drain(runtime);
         Some(answer)
     })
 }
@@ -50,42 +60,51 @@ pub fn act<R>(action: impl FnOnce(&mut Runtime) -> R) -> Option<R> {
 
 /// Like [`act`], for an order that must not be lost: in the middle of a step it waits its turn.
 pub fn command(order: impl FnOnce(&mut Runtime) + 'static) {
-    if queue(order) {
+    if inbox::post(Message::Command(Box::new(order))) {
         act(|_| ());
     }
 }
 
 /// For `on_notification`. Signals wait for the next step, because the scene tree is locked now
 /// and a handler could not free or add anything.
-pub fn notify<T: WithBaseField>(node: &mut T, news: impl FnOnce(&mut Runtime, Gd<T>) + 'static) {
-    let this = node.to_gd();
+pub fn notify<T: WithBaseField>(
+    node: &mut T,
+    news: impl FnOnce(&mut Runtime, InstanceId) + 'static,
+) {
+    let id = node.to_gd().instance_id();
     // Lets the runtime bind this node again.
     let _unbound = node.base_mut();
-    if queue(move |runtime| news(runtime, this)) {
-        pacemaker::ensure();
+    if inbox::post(Message::Command(Box::new(move |runtime| news(runtime, id)))) {
+        stepper::ensure();
         ask(|_| ());
     }
 }
 
+/// Call from `on_notification` as the node comes into the game.
+pub fn enter<T: Described>(node: &mut T) {
+    notify(node, registry::enter::<T>);
+}
+
+/// Call from `on_notification` as the node goes out of the game.
+pub fn leave<T: Described>(node: &mut T) {
+    notify(node, registry::leave::<T>);
+}
+
+/// An `on_notification` for a node that takes part while it is in the tree.
+pub fn follow_tree<T: Described>(node: &mut T, what: impl Into<i32>) {
+    match NodeNotification::from(what.into()) {
+        NodeNotification::ENTER_TREE => enter(node),
+        NodeNotification::EXIT_TREE => leave(node),
+        _ => {}
+    }
+}
+
+/// Has a node described again. A setter runs while its node is bound, so this only leaves a message.
+pub fn changed(node: InstanceId, update: Update) {
+    inbox::post(Message::Changed(node, update));
+}
+
 pub fn shut_down() {
-    ERRANDS.take();
-    signals::clear();
+    inbox::clear();
     drop(RUNTIME.with_borrow_mut(|slot| slot.take()));
-}
-
-fn queue(errand: impl FnOnce(&mut Runtime) + 'static) -> bool {
-    let playing = !Engine::singleton().is_editor_hint();
-    if playing {
-        ERRANDS.with_borrow_mut(|errands| errands.push_back(Box::new(errand)));
-    }
-    playing
-}
-
-fn catch_up(runtime: &mut Runtime) {
-    while let Some(errand) = ERRANDS.with_borrow_mut(VecDeque::pop_front) {
-        errand(runtime);
-    }
-    while let Some(node) = changes::take_next() {
-        runtime.setting_changed(node);
-    }
 }

@@ -1,59 +1,22 @@
-//! Signals wait here until nothing is bound or borrowed, so that a handler may do anything.
+//! Turns the world's events into Godot's signals and calls, while the runtime is free.
 
-use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
+use std::cell::Cell;
 
 use godot::prelude::*;
+
+use super::{RUNTIME, command};
+use crate::engine::convert::vector3;
+use crate::engine::{self, xr};
+use crate::world::{Event, Hit, attach_overlay};
 
 /// Handlers that undo each other for ever must not hang the game. The rest wait for the next flush.
 const MAX_IN_ONE_FLUSH: usize = 4096;
 
-type Event = Box<dyn FnOnce()>;
-
 thread_local! {
-    static WAITING: RefCell<VecDeque<Event>> = const { RefCell::new(VecDeque::new()) };
     static FLUSHING: Cell<bool> = const { Cell::new(false) };
 }
 
-/// A signal's argument. A node is looked up only as the signal goes out, and is null if freed.
-pub enum Arg {
-    Node(Option<InstanceId>),
-    Value(Variant),
-}
-
-impl Arg {
-    pub fn node(id: InstanceId) -> Self {
-        Self::Node(Some(id))
-    }
-
-    pub fn value(value: impl ToGodot) -> Self {
-        Self::Value(value.to_variant())
-    }
-
-    fn resolve(self) -> Variant {
-        match self {
-            Self::Node(id) => id
-                .and_then(|id| Gd::<Object>::try_from_instance_id(id).ok())
-                .to_variant(),
-            Self::Value(value) => value,
-        }
-    }
-}
-
-pub fn emit<const N: usize>(emitter: InstanceId, signal: &'static str, args: [Arg; N]) {
-    later(move || {
-        if let Ok(emitter) = Gd::<Object>::try_from_instance_id(emitter) {
-            Signal::from_object_signal(&emitter, signal).emit(&args.map(Arg::resolve));
-        }
-    });
-}
-
-/// Runs anything else that may reach a game's script, in order with the signals.
-pub fn later(event: impl FnOnce() + 'static) {
-    WAITING.with_borrow_mut(|waiting| waiting.push_back(Box::new(event)));
-}
-
-/// Signals caused by a handler go out after that handler returns, so their order is the true one.
+/// Events caused by a handler go out after that handler returns, so their order is the true one.
 /// Returns whether any went out.
 pub(super) fn flush() -> bool {
     struct Flushing;
@@ -67,13 +30,74 @@ pub(super) fn flush() -> bool {
         return false;
     }
     let _flushing = Flushing;
-    let any = WAITING.with_borrow(|waiting| !waiting.is_empty());
-    std::iter::from_fn(|| WAITING.with_borrow_mut(VecDeque::pop_front))
-        .take(MAX_IN_ONE_FLUSH)
-        .for_each(|event| event());
-    any
+    let next = || RUNTIME.with_borrow_mut(|runtime| runtime.as_mut()?.world.events.pop());
+    let events = std::iter::from_fn(next).take(MAX_IN_ONE_FLUSH);
+    events.map(|(node, event)| dispatch(node, event)).count() > 0
 }
 
-pub(super) fn clear() {
-    WAITING.take();
+fn dispatch(id: InstanceId, event: Event) {
+    let emit = |signal: &str, arguments: &[Variant]| {
+        if let Some(emitter) = engine::node::<Node>(id) {
+            Signal::from_object_signal(&emitter, signal).emit(arguments);
+        }
+    };
+    match event {
+        Event::Grabbed(other) => emit("grabbed", &[node(Some(other))]),
+        Event::Released(None) => emit("released", &[]),
+        Event::Released(other) => emit("released", &[node(other)]),
+        Event::HoverChanged(body) => emit("hover_changed", &[node(body)]),
+        Event::Struck(hit) => emit("struck", &arguments(hit)),
+        Event::Clashed(hit) => emit("clashed", &arguments(hit)),
+        Event::ValueChanged(value) => emit("value_changed", vslice![value]),
+        Event::DetentReached(index) => emit("detent_reached", vslice![index]),
+        Event::LimitReached(is_upper) => emit("limit_reached", vslice![is_upper]),
+        Event::Pressed => emit("pressed", &[]),
+        Event::Toggled(on) => emit("toggled", vslice![on]),
+        Event::SwingStarted => emit("swing_started", &[]),
+        Event::Exhausted => emit("exhausted", &[]),
+        Event::Recovered => emit("recovered", &[]),
+        Event::PickedUp(body) => emit("picked_up", &[node(Some(body))]),
+        Event::Dropped(body) => emit("dropped", &[node(Some(body))]),
+        Event::Deactivated => emit("deactivated", &[]),
+        Event::Recalled => emit("recalled", &[]),
+        Event::SleepingStateChanged => emit("sleeping_state_changed", &[]),
+        Event::EnteredWater(speed) => emit("entered_water", vslice![speed]),
+        Event::ExitedWater => emit("exited_water", &[]),
+        Event::SurfaceHit(hit) => emit("surface_hit", &arguments(hit)),
+        Event::Swished(speed) => emit("swished", vslice![speed]),
+
+        Event::DescribeHit(cell, hit) => cell.set(hit),
+        Event::Vibrate(pulse) => {
+            if let Some(mut controller) = engine::node(id) {
+                xr::vibrate(&mut controller, pulse);
+            }
+        }
+        Event::Offer(body) => {
+            command(move |runtime| runtime.systems.control.offer(id, body, &mut runtime.world))
+        }
+        Event::ShowOverlay {
+            parent,
+            subject,
+            material,
+        } => _ = attach_overlay(id, parent, subject, &material),
+        Event::HideOverlay => {
+            if let Some(mut overlay) = engine::node::<Node3D>(id) {
+                overlay.hide();
+            }
+        }
+    }
+}
+
+/// A node is looked up only as the signal goes out, and is null if it has been freed.
+fn node(id: Option<InstanceId>) -> Variant {
+    id.and_then(|id| Gd::<Object>::try_from_instance_id(id).ok())
+        .to_variant()
+}
+
+fn arguments(hit: Hit) -> [Variant; 3] {
+    [
+        node(hit.other),
+        vector3(hit.point).to_variant(),
+        hit.speed.to_variant(),
+    ]
 }

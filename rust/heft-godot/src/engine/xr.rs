@@ -1,0 +1,78 @@
+//! What an XR tracker says about a hand, and whether to believe it.
+
+use std::cell::Cell;
+
+use glam::Vec3;
+use godot::classes::{XrController3D, XrNode3D, XrPositionalTracker, XrServer};
+use godot::prelude::*;
+use heft_core::grip::Pulse;
+use heft_core::math::Velocity;
+
+use super::convert::{mat3, vec3};
+
+/// Godot stops updating such a controller, and goes on calling its last pose tracked.
+const UNBOUND_PROFILE: &str = "/interaction_profiles/none";
+
+/// The output in Godot's default action map.
+pub const HAPTIC_ACTION: &str = "haptic";
+
+/// The metres of the world in one of the player's.
+pub fn world_scale() -> f32 {
+    XrServer::singleton().get_world_scale() as f32
+}
+
+pub fn vibrate(controller: &mut Gd<XrController3D>, pulse: Pulse) {
+    let amplitude = pulse.amplitude.min(1.0).into();
+    controller.trigger_haptic_pulse(HAPTIC_ACTION, 0.0, amplitude, pulse.seconds.into(), 0.0);
+}
+
+pub struct XrTracker {
+    pub node: Gd<XrNode3D>,
+    last_pose: Cell<Transform3D>,
+}
+
+pub struct TrackerReport {
+    pub is_tracked: bool,
+    /// In the origin's space. A part that the runtime does not know is exactly zero.
+    pub velocity: Velocity,
+}
+
+impl XrTracker {
+    pub fn new(node: Gd<XrNode3D>) -> Self {
+        Self {
+            node,
+            last_pose: Cell::default(),
+        }
+    }
+
+    /// `None` while the node has no tracker.
+    pub fn report(&self, world_scale: f32) -> Option<TrackerReport> {
+        let server = &*XrServer::singleton();
+        let sample = &*self.node.get_pose()?;
+        let frame = mat3(server.get_reference_frame().basis);
+        Some(TrackerReport {
+            is_tracked: sample.get_has_tracking_data()
+                && !self.is_made_up(sample.get_transform(), server),
+            velocity: Velocity::new(
+                frame * vec3(sample.get_linear_velocity()) * world_scale,
+                frame * vec3(sample.get_angular_velocity()),
+            ),
+        })
+    }
+
+    /// Where OpenXR knows only the orientation, Godot gives a position of zero. Only a runtime's
+    /// tracker has a profile; one that a script drives may really be there.
+    fn is_made_up(&self, pose: Transform3D, server: &XrServer) -> bool {
+        let has_no_position = vec3(pose.origin) == Vec3::ZERO;
+        let is_suspect = self.last_pose.replace(pose) == pose || has_no_position;
+        let profile = || {
+            let tracker = server.get_tracker(&self.node.get_tracker())?;
+            let tracker = tracker.try_cast::<XrPositionalTracker>().ok()?;
+            Some(tracker.get_tracker_profile())
+        };
+        is_suspect
+            && profile().is_some_and(|profile| {
+                !profile.is_empty() && (has_no_position || profile == UNBOUND_PROFILE)
+            })
+    }
+}

@@ -1,0 +1,256 @@
+//! Mistakes that leave a node doing nothing, each with its cure. The editor shows them as
+//! configuration warnings, and a game reads them with `get_setup_warnings()`.
+
+mod actions;
+mod bodies;
+mod checks;
+mod scene;
+
+use godot::classes::RigidBody3D;
+use godot::prelude::*;
+
+use crate::engine;
+use crate::nodes::*;
+
+#[derive(Default)]
+struct Warnings(PackedStringArray);
+
+impl Warnings {
+    fn add_if(&mut self, is_wrong: bool, message: &str) {
+        if is_wrong {
+            self.0.push(message);
+        }
+    }
+}
+
+pub fn button(button: &TraceButton) -> PackedStringArray {
+    let node = button.to_gd().upcast::<Node>();
+    let mut warnings = Warnings::default();
+    warnings.add_if(
+        button.release_threshold.get() >= button.press_threshold.get(),
+        "Release Threshold is not below Press Threshold, so a trembling hand presses many times. \
+         Set it at least 0.2 lower.",
+    );
+    warnings.add_if(
+        button
+            .cap
+            .get()
+            .is_some_and(|cap| engine::contains(&cap, &node)),
+        "Cap is this button or one of its parents, so it cannot move against the button. \
+         Set Cap to a child, such as a MeshInstance3D.",
+    );
+    warnings.check_mask(
+        &node,
+        button.collision_mask.get(),
+        "area or moving body",
+        bodies::presser_layers,
+    );
+    warnings.0
+}
+
+pub fn hand(hand: &HeftHand) -> PackedStringArray {
+    let node = hand.to_gd().upcast::<Node>();
+    let mut warnings = Warnings::default();
+    warnings.check_controller(&node);
+    warnings.check_action(&node, "Grab Action", &hand.grab_action.get());
+    warnings.check_haptics(&node, hand.haptic_strength.get());
+    warnings.check_mask(
+        &node,
+        hand.collision_mask.get(),
+        "grabbable",
+        bodies::grabbable_layers,
+    );
+    warnings.check_above_zero("Max Force", hand.max_force.get(), "it cannot move anything");
+    warnings.check_above_zero(
+        "Max Torque",
+        hand.max_torque.get(),
+        "it cannot turn anything",
+    );
+    warnings.0
+}
+
+pub fn grabbable(body: &VelocityGrabbable) -> PackedStringArray {
+    Warnings::of_grabbable(&body.base(), body.grab_points_only.get()).0
+}
+
+pub fn grab_point(point: &HeftGrabPoint) -> PackedStringArray {
+    let node = point.to_gd().upcast::<Node>();
+    let mut warnings = Warnings::default();
+    warnings.add_if(
+        !scene::is_edited_root(&node)
+            && !node
+                .get_parent()
+                .is_some_and(|parent| bodies::is_grabbable(&parent)),
+        "Its parent cannot be grabbed. Make it a direct child of a VelocityGrabbable, \
+         VelocityHinge, VelocitySlider, SpringSword or WhaliumPearl.",
+    );
+    warnings.0
+}
+
+pub fn hinge(hinge: &VelocityHinge) -> PackedStringArray {
+    let mut warnings = Warnings::of_grabbable(&hinge.base(), hinge.grab_points_only.get());
+    if hinge.use_limits.get() {
+        warnings.check_limits(hinge.lower_limit.get(), hinge.upper_limit.get());
+    }
+    warnings.0
+}
+
+pub fn slider(slider: &VelocitySlider) -> PackedStringArray {
+    let mut warnings = Warnings::of_grabbable(&slider.base(), slider.grab_points_only.get());
+    if slider.use_limits.get() {
+        warnings.check_limits(slider.lower_limit.get(), slider.upper_limit.get());
+    }
+    warnings.0
+}
+
+pub fn sword(sword: &SpringSword) -> PackedStringArray {
+    let mut warnings = Warnings::of_grabbable(&sword.base(), sword.grab_points_only.get());
+    warnings.add_if(
+        sword.base().get_collision_mask() == 0,
+        "Collision Mask is empty, so the blade hits nothing. Turn on the layers of the level and \
+         of other swords.",
+    );
+    warnings.check_above_zero(
+        "Linear Stiffness",
+        sword.linear_stiffness.get(),
+        "it does not follow the hand",
+    );
+    warnings.check_above_zero(
+        "Angular Stiffness",
+        sword.angular_stiffness.get(),
+        "it does not turn with the hand",
+    );
+    warnings.0
+}
+
+pub fn endurance(endurance: &HeftEndurance) -> PackedStringArray {
+    let node = endurance.to_gd().upcast::<Node>();
+    let mut warnings = Warnings::default();
+    let is_used = |hand: Gd<HeftHand>| hand.bind().endurance.id() == Some(node.instance_id());
+    warnings.add_if(
+        scene::are_all_unfit(scene::all(&node).map(is_used)),
+        "No hand uses it. Assign it to the Endurance of each of the fighter's HeftHands.",
+    );
+    warnings.check_above_zero(
+        "Strength Multiplier",
+        endurance.strength_multiplier.get(),
+        "the fighter cannot hold a sword up",
+    );
+    warnings.0
+}
+
+pub fn bot(bot: &SwordBot) -> PackedStringArray {
+    let mut warnings = Warnings::default();
+    warnings.add_if(
+        bot.sword.get().is_none(),
+        "It has nothing to fight with. Add a SpringSword to the scene and assign it to Sword.",
+    );
+    warnings.0
+}
+
+pub fn water(water: &HeftWater) -> PackedStringArray {
+    let mut warnings = Warnings::default();
+    let size = water.size.get();
+    warnings.add_if(
+        (size.x == 0.0) != (size.y == 0.0),
+        "Only one side of Size is 0, so the water is an endless strip. Set both to 0 for open \
+         water, or both above 0 for a pool.",
+    );
+    warnings.0
+}
+
+pub fn blade(blade: &PaddleBlade) -> PackedStringArray {
+    let node = blade.to_gd().upcast::<Node>();
+    let mut warnings = Warnings::default();
+    warnings.check_water(&node);
+    warnings.add_if(
+        blade.board.get().is_none() && scene::has::<PaddleBoard>(&node),
+        "Board is not set, so its strokes move nothing. Assign the PaddleBoard to Board.",
+    );
+    warnings.check_above_zero("Max Force", blade.max_force.get(), "strokes give no thrust");
+    warnings.add_if(
+        blade.block_on_contact.get() && blade.collision_mask.get() == 0,
+        "Collision Mask is empty, so Block On Contact never acts. Turn on the layers of the rocks \
+         and the ground.",
+    );
+    warnings.0
+}
+
+pub fn board(board: &PaddleBoard) -> PackedStringArray {
+    let node = board.to_gd().upcast::<Node>();
+    let mut warnings = Warnings::default();
+    warnings.check_body(&board.base());
+    warnings.check_water(&node);
+    warnings.add_if(
+        board
+            .rider
+            .get()
+            .is_some_and(|rider| engine::contains(&rider, &node)),
+        "Rider is this board or one of its parents, so the board would carry itself. \
+         Put the rider beside the board in the scene tree.",
+    );
+    warnings.0
+}
+
+pub fn glove(glove: &WhaliumGlove) -> PackedStringArray {
+    let node = glove.to_gd().upcast::<Node>();
+    let mut warnings = Warnings::default();
+    let (push, pull) = (glove.push_action.get(), glove.pull_action.get());
+    warnings.check_controller(&node);
+    warnings.check_action(&node, "Push Action", &push);
+    warnings.check_action(&node, "Pull Action", &pull);
+    warnings.add_if(
+        push == pull && !push.is_empty(),
+        "Push Action and Pull Action are the same, so one cancels the other. Change one of them.",
+    );
+    warnings.check_field_mask(&node, glove.collision_mask.get());
+    let (size, offset) = (glove.field_size.get(), glove.grab_offset.get());
+    let from_centre = (offset - Vector3::FORWARD * size.z / 2.0).abs();
+    warnings.add_if(
+        from_centre.coord_max(size / 2.0) != size / 2.0,
+        "Grab Offset is outside the field, so cargo that falls behind is dropped after Release \
+         Delay. Move it inside, or make Field Size larger.",
+    );
+    warnings.0
+}
+
+pub fn component(component: &WhaliumComponent) -> PackedStringArray {
+    let node = component.to_gd().upcast::<Node>();
+    let mut warnings = Warnings::default();
+    let Some(Ok(body)) = node.get_parent().map(Gd::try_cast::<RigidBody3D>) else {
+        warnings.add_if(
+            !scene::is_edited_root(&node),
+            "Its parent is not a RigidBody3D. Make it a direct child of the body that gloves and \
+             pearls should move.",
+        );
+        return warnings.0;
+    };
+    warnings.add_if(
+        !bodies::has_shape(&body),
+        "Its body has no shape, so no field finds it. Give the body a CollisionShape3D with a Shape.",
+    );
+    warnings.add_if(
+        body.is_freeze_enabled(),
+        "Its body is frozen, so fields ignore it. Turn the body's Freeze off, here or from a script.",
+    );
+    warnings.add_if(
+        body.get_collision_layer() == 0,
+        "Its body's Collision Layer is empty, so no field finds it. Turn on a layer that the \
+         glove's Collision Mask has.",
+    );
+    warnings.add_if(
+        component
+            .pick_up_socket
+            .get()
+            .is_some_and(|socket| !engine::contains(&body, &socket)),
+        "Pick Up Socket is not part of the body. Set it to a child of the body, such as a Marker3D.",
+    );
+    warnings.0
+}
+
+pub fn pearl(pearl: &WhaliumPearl) -> PackedStringArray {
+    let mut warnings = Warnings::of_grabbable(&pearl.base(), pearl.grab_points_only.get());
+    let node = pearl.to_gd().upcast::<Node>();
+    warnings.check_field_mask(&node, pearl.base().get_collision_mask());
+    warnings.0
+}

@@ -1,0 +1,109 @@
+//! Nodes describe themselves as plain profiles. This says which system each kind of profile is for.
+
+use std::rc::Rc;
+
+use godot::obj::WithBaseField;
+use godot::prelude::*;
+
+use super::Runtime;
+use crate::engine;
+use crate::systems::bots::BotProfile;
+use crate::systems::buttons::ButtonProfile;
+use crate::systems::endurance::EnergyPool;
+use crate::systems::fields::{ComponentProfile, GloveProfile, PearlProfile};
+use crate::systems::holding::{GrabPointProfile, HandProfile};
+use crate::systems::mechanisms::MechanismProfile;
+use crate::systems::paddling::{BladeProfile, BoardProfile, WaterProfile};
+use crate::world::GrabProfile;
+
+/// A node class that takes part in the game.
+pub trait Described: WithBaseField + Inherits<Node> {
+    type Profile: Profile;
+
+    fn profile(&self) -> Self::Profile;
+}
+
+pub trait Profile: Sized {
+    /// The node is in the tree.
+    fn enter(self, node: InstanceId, runtime: &mut Runtime);
+    /// The node may be unknown to the system, and outside the tree.
+    fn update(self, node: InstanceId, runtime: &mut Runtime);
+    /// The node may be unknown to the system, and freed.
+    fn leave(node: InstanceId, runtime: &mut Runtime);
+}
+
+/// [`update`] for one class.
+pub type Update = fn(&mut Runtime, InstanceId);
+
+/// The message may have waited, and the node gone again.
+pub(super) fn enter<T: Described>(runtime: &mut Runtime, id: InstanceId) {
+    if let Some(node) =
+        engine::node::<T>(id).filter(|node| node.upcast_ref::<Node>().is_inside_tree())
+    {
+        let profile = node.bind().profile();
+        profile.enter(id, runtime);
+    }
+}
+
+pub fn update<T: Described>(runtime: &mut Runtime, id: InstanceId) {
+    if let Some(profile) = engine::node::<T>(id).map(|node| node.bind().profile()) {
+        profile.update(id, runtime);
+    }
+}
+
+pub(super) fn leave<T: Described>(runtime: &mut Runtime, id: InstanceId) {
+    T::Profile::leave(id, runtime);
+}
+
+/// A node that is two things, such as a grabbable and a mechanism.
+impl<A: Profile, B: Profile> Profile for (A, B) {
+    fn enter(self, node: InstanceId, runtime: &mut Runtime) {
+        self.0.enter(node, runtime);
+        self.1.enter(node, runtime);
+    }
+
+    fn update(self, node: InstanceId, runtime: &mut Runtime) {
+        self.0.update(node, runtime);
+        self.1.update(node, runtime);
+    }
+
+    fn leave(node: InstanceId, runtime: &mut Runtime) {
+        A::leave(node, runtime);
+        B::leave(node, runtime);
+    }
+}
+
+/// Each row names a profile, its system, and that system's methods for the three messages.
+macro_rules! route {
+    ($($profile:ty => $($system:ident).+ [$enter:ident, $update:ident, $leave:ident];)*) => {$(
+        impl Profile for $profile {
+            fn enter(self, node: InstanceId, runtime: &mut Runtime) {
+                runtime.systems.$($system).+.$enter(node, self, &mut runtime.world);
+            }
+
+            fn update(self, node: InstanceId, runtime: &mut Runtime) {
+                runtime.systems.$($system).+.$update(node, self, &mut runtime.world);
+            }
+
+            fn leave(node: InstanceId, runtime: &mut Runtime) {
+                runtime.systems.$($system).+.$leave(node, &mut runtime.world);
+            }
+        }
+    )*};
+}
+
+route! {
+    HandProfile => control.holding [add_hand, update_hand, remove_hand];
+    GrabProfile => control.holding [add_grabbable, update_grabbable, remove_grabbable];
+    GrabPointProfile => control.holding.points [add, update, remove];
+    MechanismProfile => control.mechanisms [add, update, remove];
+    GloveProfile => control.fields [add_glove, update_glove, remove_glove];
+    PearlProfile => control.fields [add_pearl, update_pearl, remove_pearl];
+    ComponentProfile => control.fields [add_component, update_component, remove_component];
+    ButtonProfile => buttons [add, update, remove];
+    BotProfile => bots [add, update, remove];
+    Rc<EnergyPool> => endurance [add, add, remove];
+    WaterProfile => paddling.waters [add, update, remove];
+    BoardProfile => paddling [add_board, update_board, remove_board];
+    BladeProfile => paddling [add_blade, update_blade, remove_blade];
+}

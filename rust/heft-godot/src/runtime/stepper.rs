@@ -1,0 +1,88 @@
+//! A hidden node under the root that steps the runtime after everything else in the tree.
+
+use std::cell::Cell;
+
+use godot::classes::node::{InternalMode, ProcessMode};
+use godot::classes::{CollisionShape3D, Engine};
+use godot::prelude::*;
+
+use super::inbox::{self, Message};
+use super::tick;
+
+thread_local! {
+    static IS_ORDERED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Adds the stepper unless there is one. It is deferred because the root may be busy.
+pub(super) fn ensure() {
+    if IS_ORDERED.replace(true) {
+        return;
+    }
+    let add = |_: &[&Variant]| {
+        let tree = Engine::singleton()
+            .get_main_loop()
+            .and_then(|main| main.try_cast::<SceneTree>().ok());
+        if let Some(mut root) = tree.and_then(|tree| tree.get_root()) {
+            root.add_child_ex(&HeftStepper::new_alloc())
+                .internal(InternalMode::BACK)
+                .done();
+        }
+    };
+    Callable::from_fn("add_heft_stepper", add).call_deferred(&[]);
+}
+
+#[derive(GodotClass)]
+#[class(init, internal, base = Node)]
+struct HeftStepper {
+    /// Kept because finding it, or this node's own handle, takes a cast in every callback.
+    tree: Option<Gd<SceneTree>>,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for HeftStepper {
+    fn ready(&mut self) {
+        let mut this = self.to_gd().upcast::<Node>();
+        this.set_process_mode(ProcessMode::ALWAYS);
+        this.set_physics_process_priority(i32::MAX);
+        this.set_process_priority(i32::MAX);
+        let tree = self.tree.insert(this.get_tree());
+        tree.connect("process_frame", &this.callable("on_process_frame"));
+        tree.connect("node_added", &this.callable("on_node_added"));
+    }
+
+    fn physics_process(&mut self, delta: f64) {
+        if let Some(tree) = &self.tree {
+            tick::tick(tree, delta as f32);
+        }
+    }
+
+    fn process(&mut self, _delta: f64) {
+        if let Some(tree) = &self.tree {
+            tick::draw(tree);
+        }
+    }
+}
+
+impl Drop for HeftStepper {
+    fn drop(&mut self) {
+        IS_ORDERED.set(false);
+    }
+}
+
+#[godot_api]
+impl HeftStepper {
+    #[func]
+    fn on_process_frame() {
+        tick::begin_frame();
+    }
+
+    #[func]
+    fn on_node_added(node: Gd<Node>) {
+        if let Ok(shape) = node.try_cast::<CollisionShape3D>() {
+            inbox::post(Message::Changed(shape.instance_id(), |runtime, shape| {
+                runtime.world.physics.shapes.expect(shape)
+            }));
+        }
+    }
+}

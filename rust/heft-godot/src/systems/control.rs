@@ -1,0 +1,82 @@
+//! The systems that take control of bodies, and the passing of a body from one to another.
+
+use godot::prelude::*;
+
+use super::fields::{Fields, Pearl};
+use super::holding::{GrabPlan, GripInput, Holding};
+use super::mechanisms::Mechanisms;
+use crate::world::World;
+
+#[derive(Default)]
+pub struct Control {
+    pub holding: Holding,
+    pub fields: Fields,
+    pub mechanisms: Mechanisms,
+}
+
+impl Control {
+    /// Returns whether the hand holds the body afterwards.
+    pub fn grab(&mut self, hand: InstanceId, body: InstanceId, world: &mut World) -> bool {
+        match self.holding.plan_grab(hand, body, world) {
+            GrabPlan::Refused => false,
+            GrabPlan::AlreadyHeld => true,
+            GrabPlan::Take(grab) => {
+                self.mechanisms.before_grab(body, &self.holding);
+                self.fields.yield_body(body, world);
+                self.holding.attach(*grab, world).is_some()
+            }
+        }
+    }
+
+    pub fn grab_nearest(&mut self, hand: InstanceId, world: &mut World) -> bool {
+        let hovered = self.holding.hand(hand).and_then(|hand| hand.hovered);
+        hovered.is_some_and(|body| self.grab(hand, body, world))
+    }
+
+    /// An empty hand takes the body.
+    pub fn offer(&mut self, hand: InstanceId, body: InstanceId, world: &mut World) {
+        if self
+            .holding
+            .hand(hand)
+            .is_some_and(|hand| hand.held.is_none())
+        {
+            self.grab(hand, body, world);
+        }
+    }
+
+    /// Opens the hand, and throws the body if no other hand has it.
+    pub fn release(&mut self, hand: InstanceId, world: &mut World) {
+        if let Some(pearl) = self
+            .holding
+            .throw(hand, world)
+            .and_then(|body| self.fields.pearl(body))
+        {
+            pearl.begin_flight(world);
+        }
+    }
+
+    /// A grab waits for a tick, in which the hand can look around.
+    pub fn obey_inputs(&mut self, world: &mut World) {
+        while let Some((hand, input)) = self.holding.take_input(world.is_tick()) {
+            match input {
+                GripInput::Release => self.release(hand, world),
+                GripInput::Grab => _ = self.grab_nearest(hand, world),
+            }
+        }
+    }
+
+    /// Takes an enabled pearl from any hand or field that has it, so that it can be moved.
+    pub fn free_pearl(&mut self, id: InstanceId, world: &mut World) -> Option<&mut Pearl> {
+        self.fields.pearl(id)?;
+        self.holding.take_from_hands(id, world);
+        self.fields.give_up(id, world);
+        self.fields.pearl(id)
+    }
+
+    /// In place of a step, at a time scale of zero.
+    pub fn stand_still(&mut self, world: &mut World) {
+        self.holding.stand_still(world);
+        self.mechanisms.stand_still(world);
+        self.fields.stand_still(world);
+    }
+}

@@ -1,0 +1,185 @@
+//! Draws held bodies with the hands, which are newer than the last tick, and their ghosts.
+
+use godot::classes::RigidBody3D;
+use heft_core::grip::{HoldView, PerHand, is_passenger};
+use heft_core::math::Pose;
+
+use super::Holding;
+use super::hand::Hand;
+use super::hold::Hold;
+use crate::engine::{self, Placement, Search, server};
+use crate::world::{BodyHandle, Controller, SolverKey, World};
+
+impl Holding {
+    /// Puts held bodies' nodes where this tick ends, for whatever reads them before they are drawn.
+    pub fn show_at_tick(&self, world: &mut World) {
+        for hold in self.holds.iter().filter(|hold| hold.state.has_stepped()) {
+            (world.bodies.get_mut(hold.body))
+                .and_then(|record| record.show(&hold.placed_at(hold.state.pose)));
+        }
+    }
+
+    pub fn draw(&mut self, world: &mut World) {
+        let last_passengers = std::mem::take(&mut self.passengers);
+        for hold in &mut self.holds {
+            if let Some(hands) = hold.hands(&self.hands) {
+                draw_hold(hold, &hands, &mut self.passengers, world);
+            }
+        }
+        for body in last_passengers
+            .into_iter()
+            .filter(|body| !self.passengers.contains(body))
+        {
+            world.bodies.give_up_control(body, Controller::Passenger);
+        }
+        self.draw_ghosts(world);
+        self.draw_highlights(world);
+        for flight in &mut self.flights {
+            flight.draw(world);
+        }
+    }
+
+    fn draw_ghosts(&mut self, world: &mut World) {
+        for hand in &mut self.hands {
+            let id = hand.id();
+            let is_first =
+                |hold: &&Hold| hold.holders.first().is_some_and(|first| first.hand == id);
+            // A ghost shows a player where their hand is, and a bot has no need of that.
+            let is_bot = || {
+                hand.tracker
+                    .rig_id()
+                    .is_some_and(|rig| world.rigs.bots.contains(&rig))
+            };
+            let blocked = (self.holds.iter().find(is_first))
+                .filter(|hold| hold.state.blocked && hold.profile.show_ghost && !is_bot());
+            match blocked {
+                Some(hold) => {
+                    let at = hold.placed_at(hold.ghost_pose).transform();
+                    hand.ghost.show(
+                        id,
+                        hold.body.id,
+                        at,
+                        || self.materials.ghost(),
+                        &mut world.events,
+                    );
+                }
+                None => hand.ghost.hide(&mut world.events),
+            }
+        }
+    }
+
+    fn draw_highlights(&mut self, world: &mut World) {
+        for hand in &mut self.hands {
+            let hovered = hand.hovered.filter(|_| hand.profile.highlights);
+            match hovered.and_then(|body| world.bodies.node(world.bodies.find(body)?)) {
+                Some(body) => {
+                    let at = match world.interpolating {
+                        true => body.clone().get_global_transform_interpolated(),
+                        false => body.get_global_transform(),
+                    };
+                    let material = || self.materials.highlight();
+                    hand.highlight.show(
+                        hand.tracker.id(),
+                        body.instance_id(),
+                        at,
+                        material,
+                        &mut world.events,
+                    );
+                }
+                None => hand.highlight.hide(&mut world.events),
+            }
+        }
+    }
+}
+
+fn draw_hold(
+    hold: &mut Hold,
+    hands: &PerHand<&Hand>,
+    passengers: &mut Vec<BodyHandle>,
+    world: &mut World,
+) -> Option<()> {
+    let read = |hand: &Hand| hand.tracker.read_drawn(world.interpolating);
+    let first = read(hands[0]);
+    let readings = [
+        first,
+        if hold.holders.len() > 1 {
+            read(hands[1])
+        } else {
+            first
+        },
+    ];
+    let view = HoldView::new(
+        &hold.state,
+        hands.map(|hand| &hand.tracker.model),
+        readings,
+        &world.clock,
+    );
+    hold.ghost_pose = view.ghost_pose(&hold.state);
+
+    let (key, wanted) = (hold.key?, view.body_pose(&hold.state));
+    let pose = match view.mid_teleport {
+        true => pose_after_teleport(hold, hands[0], wanted, world)?,
+        false => world.solver.draw_towards(key, wanted, world.clock.lead())?,
+    };
+    world
+        .bodies
+        .get_mut(hold.body)?
+        .show(&hold.placed_at(pose))?;
+    if !view.mid_teleport {
+        draw_passengers(key, &(pose * hold.state.pose.inverse()), passengers, world);
+    }
+    Some(())
+}
+
+fn pose_after_teleport(hold: &Hold, hand: &Hand, wanted: Pose, world: &mut World) -> Option<Pose> {
+    let body = world
+        .bodies
+        .get(hold.body)
+        .and(world.solver.body(hold.key?))?;
+    if world.physics.threaded {
+        return Some(wanted);
+    }
+    let (exclude, collider) = ([hold.body.rid], body.collider.clone());
+    let mask = if hold.profile.is_swept { body.mask } else { 0 };
+    let search = Search::bodies(server::space(hold.body.rid), mask, &exclude);
+    let player = hand.tracker.player_at(wanted.translation.y);
+    world.find_free_pose(search, hold.body.id, &collider, &wanted, player)
+}
+
+/// Left to the engine, a cube on a tray would be drawn a step behind it, and seem to sink in or
+/// slide. `shift` takes the held body from where its tick ends to where it is drawn.
+fn draw_passengers(
+    key: SolverKey,
+    shift: &Pose,
+    passengers: &mut Vec<BodyHandle>,
+    world: &mut World,
+) -> Option<()> {
+    let World {
+        solver,
+        bodies,
+        clock,
+        ..
+    } = world;
+    let held = solver.body(key)?;
+    for body in solver
+        .scene(key)?
+        .bodies()
+        .iter()
+        .filter(|body| is_passenger(body, held))
+    {
+        // Any node may be attached to a server's body, but only its own is put back after.
+        if let Some(node) = solver.node(body.id).and_then(engine::node::<RigidBody3D>)
+            && let Some(handle) = bodies
+                .enter(node.instance_id())
+                .filter(|handle| handle.rid.to_u64() == body.id)
+            && let Some(placement) = Placement::of_node(&node)
+            && bodies.take_control(handle, Controller::Passenger)
+        {
+            passengers.push(handle);
+            bodies
+                .get_mut(handle)?
+                .show(&placement.at(*shift * body.end_pose(clock.dt())));
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,115 @@
+//! One hand's state: its motion, its grip input, and what it holds or would grab.
+
+use std::rc::Weak;
+
+use godot::prelude::*;
+use heft_core::grip::{Pulse, Strength};
+use heft_core::tracking::{Clock, Trigger};
+
+use crate::systems::endurance::EnergyPool;
+use crate::world::{Event, Events, Overlay, Side, Tracker};
+
+pub struct HandProfile {
+    pub enabled: bool,
+    /// `None` asks the controller.
+    pub side: Option<Side>,
+    pub grab_action: StringName,
+    pub grab_radius: f32,
+    pub toggles: bool,
+    pub mask: u32,
+    pub strength: Strength,
+    pub endurance: Weak<EnergyPool>,
+    pub haptic_strength: f32,
+    pub highlights: bool,
+}
+
+/// What the grip input has asked for and no step has yet done.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GripInput {
+    Grab,
+    Release,
+}
+
+pub struct Hand {
+    pub tracker: Tracker,
+    pub profile: HandProfile,
+    pub held: Option<InstanceId>,
+    pub hovered: Option<InstanceId>,
+    pub(super) input: Option<GripInput>,
+    pub(super) ghost: Overlay,
+    pub(super) highlight: Overlay,
+    grip: Trigger,
+}
+
+impl Hand {
+    pub(super) fn new(tracker: Tracker, profile: HandProfile) -> Self {
+        Self {
+            tracker,
+            profile,
+            held: None,
+            hovered: None,
+            input: None,
+            ghost: Overlay::new("Ghost"),
+            highlight: Overlay::new("Highlight"),
+            grip: Trigger::default(),
+        }
+    }
+
+    pub fn id(&self) -> InstanceId {
+        self.tracker.id()
+    }
+
+    /// What its endurance multiplies a sword's springs by.
+    pub fn stiffness(&self) -> f32 {
+        self.profile
+            .endurance
+            .upgrade()
+            .map_or(1.0, |pool| pool.strength())
+    }
+
+    pub fn pulse(&self, pulse: Pulse, events: &mut Events) {
+        self.tracker
+            .pulse(pulse.scaled(self.profile.haptic_strength), events);
+    }
+
+    /// Whether it can hold anything now. A pause takes nothing out of a hand.
+    pub(super) fn is_able(&self, paused: bool) -> bool {
+        self.profile.enabled
+            && self
+                .tracker
+                .node
+                .get()
+                .is_some_and(|node| is_at_work(node, paused))
+    }
+
+    pub(super) fn side(&self) -> Option<Side> {
+        self.profile.side.or_else(|| self.tracker.side())
+    }
+
+    pub(super) fn observe(&mut self, clock: &Clock) {
+        self.tracker.observe(clock);
+        if clock.ticks_in_frame > 1 || !self.tracker.takes_input() {
+            return;
+        }
+        let edge = self
+            .grip
+            .edge(self.tracker.input(&self.profile.grab_action));
+        self.input = match (edge, self.profile.toggles) {
+            (Some(true), true) if self.held.is_some() => Some(GripInput::Release),
+            (Some(true), _) => Some(GripInput::Grab),
+            (Some(false), false) => Some(GripInput::Release),
+            _ => self.input,
+        };
+    }
+
+    pub(super) fn hover(&mut self, body: Option<InstanceId>, events: &mut Events) {
+        if std::mem::replace(&mut self.hovered, body) != body {
+            events.push(self.id(), Event::HoverChanged(body));
+        }
+    }
+}
+
+/// A node that is queued for deletion is let go now, while the signals can still name it.
+pub(super) fn is_at_work(node: &Node, paused: bool) -> bool {
+    !node.is_queued_for_deletion() && (paused || node.can_process())
+}

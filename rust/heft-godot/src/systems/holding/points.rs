@@ -1,0 +1,90 @@
+//! The places that a body is meant to be held by.
+
+use godot::classes::RigidBody3D;
+use godot::prelude::*;
+use heft_core::math::Pose;
+use rustc_hash::FxHashMap;
+
+use super::hand::Hand;
+use super::hold::Holder;
+use crate::engine::{self, Placement};
+use crate::world::{Side, World};
+
+/// A second hand is drawn to a free grab point from this many grab radii, which is about as
+/// exactly as a player can aim at one.
+const SECOND_POINT_REACH: f32 = 1.5;
+
+pub struct GrabPointProfile {
+    pub enabled: bool,
+    /// `None` is for either hand.
+    pub side: Option<Side>,
+}
+
+/// A grab point's node, and its pose in the body's unscaled space.
+#[derive(Clone, Copy)]
+pub(super) struct GrabPoint {
+    pub id: InstanceId,
+    pub offset: Pose,
+}
+
+#[derive(Default)]
+pub struct GrabPoints(FxHashMap<InstanceId, GrabPointProfile>);
+
+impl GrabPoints {
+    pub fn add(&mut self, id: InstanceId, profile: GrabPointProfile, _: &mut World) {
+        self.0.insert(id, profile);
+    }
+
+    pub fn update(&mut self, id: InstanceId, profile: GrabPointProfile, _: &mut World) {
+        self.0.entry(id).and_modify(|known| *known = profile);
+    }
+
+    pub fn remove(&mut self, id: InstanceId, _: &mut World) {
+        self.0.remove(&id);
+    }
+
+    /// The nearest of a body's points that a hand at `pose` may use, with its distance.
+    pub(super) fn nearest(
+        &self,
+        body: &RigidBody3D,
+        hand: &Hand,
+        pose: &Pose,
+        taken: Option<InstanceId>,
+    ) -> Option<(GrabPoint, f32)> {
+        let (frame, side) = (Placement::of_node(body)?.pose, hand.side());
+        let suits = |id: &InstanceId| {
+            Some(*id) != taken
+                && (self.0.get(id)).is_some_and(|point| {
+                    point.enabled && point.side.zip(side).is_none_or(|(a, b)| a == b)
+                })
+        };
+        (body.get_children().iter_shared())
+            .map(|child| child.instance_id())
+            .filter(suits)
+            .filter_map(|id| {
+                let place = Placement::of_node(&*engine::node::<Node3D>(id)?)?.pose;
+                Some((
+                    GrabPoint {
+                        id,
+                        offset: frame.inv_mul(&place),
+                    },
+                    place.translation.distance(pose.translation),
+                ))
+            })
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// A first hand always takes the nearest point. A second takes a free one only if it is at it.
+    pub(super) fn choose(
+        &self,
+        body: &RigidBody3D,
+        hand: &Hand,
+        pose: &Pose,
+        other: Option<Holder>,
+    ) -> Option<GrabPoint> {
+        let taken = other.and_then(|other| other.point).map(|point| point.id);
+        let (point, distance) = self.nearest(body, hand, pose, taken)?;
+        (other.is_none() || distance < SECOND_POINT_REACH * hand.profile.grab_radius)
+            .then_some(point)
+    }
+}

@@ -1,0 +1,291 @@
+//! One mechanism's tick: put it on its path, submit it, and tell the game what became of it.
+
+use godot::classes::RigidBody3D;
+use godot::prelude::*;
+use heft_core::grip::Pulse;
+use heft_core::math::{Pose, Velocity, rotate_tensor};
+use heft_core::mechanism::{
+    Anchor, ArrivalDetector, Guide, Mechanism, MechanismSettings, is_calm, is_neighbour,
+};
+
+use super::MechanismProfile;
+use super::grips::Grips;
+use super::housing::Housing;
+use super::mount::Mount;
+use crate::engine::{self, Rigid, server};
+use crate::systems::holding::Holding;
+use crate::world::{BodyHandle, Event, Events, SolverKey, World};
+
+/// Half of the engines' own time, so that Heft and not the engine puts it to sleep.
+const SECONDS_TO_SLEEP: f32 = 0.25;
+/// A light click, short enough that those of a spun wheel stay apart.
+const DETENT_PULSE: Pulse = Pulse::new(0.3, 0.015);
+/// A knock, which cannot be taken for a detent.
+const LIMIT_PULSE: Pulse = Pulse::new(0.6, 0.04);
+
+pub(super) struct Part {
+    pub body: BodyHandle,
+    pub profile: MechanismProfile,
+    pub is_awake: bool,
+    /// Whether its profile has changed.
+    pub is_stale: bool,
+    /// Where the game has put the node since it was last mounted.
+    pub moved_to: Option<Transform3D>,
+    pub housing: Housing,
+    pub grips: Grips,
+    pub seconds_still: f32,
+    /// As the node had it. The one in `settings` is as the mount lays it.
+    own_guide: Guide,
+    settings: MechanismSettings,
+    mechanism: Mechanism,
+    arrivals: ArrivalDetector,
+    mount: Mount,
+    /// What lasts from submitting the body until it is solved.
+    step: Option<(Rigid, Anchor)>,
+    key: Option<SolverKey>,
+    /// What the engine was last told to move it at, less the gravity that this allowed for, since a
+    /// new body has none until its first step. `None` if it was left to itself.
+    written: Option<Velocity>,
+    published: f32,
+    /// Awake, since it last put its neighbours to sleep.
+    seconds_since_settling: f32,
+}
+
+impl Part {
+    pub fn new(body: BodyHandle, profile: MechanismProfile, world: &World) -> Option<Self> {
+        let (node, mut settings) = (world.bodies.node(body)?, profile.settings);
+        let own_guide = settings.guide;
+        let mount = Mount::new(
+            node,
+            node.get_transform(),
+            (own_guide, profile.shown_value.get()),
+            &world.clock,
+        )?;
+        settings.guide = mount.lay(own_guide);
+        let mut mechanism = Mechanism::default();
+        mechanism.put(settings.within_limits((profile.value.get() as f32).into()));
+        let published = mechanism.value as f32;
+        profile.value.set(published.into());
+        Some(Self {
+            body,
+            profile,
+            is_awake: true,
+            is_stale: false,
+            moved_to: None,
+            housing: Housing::default(),
+            grips: Grips::default(),
+            seconds_still: 0.0,
+            arrivals: ArrivalDetector::new(&settings, mechanism.value),
+            own_guide,
+            settings,
+            mechanism,
+            mount,
+            step: None,
+            key: None,
+            written: None,
+            published,
+            seconds_since_settling: 0.0,
+        })
+    }
+
+    pub fn observe(&mut self, world: &mut World) -> Option<()> {
+        self.apply_changes(world)?;
+        self.mount.observe(&world.clock);
+        Some(())
+    }
+
+    pub fn submit(&mut self, holding: &Holding, world: &mut World) -> Option<()> {
+        let (guide, dt) = (self.settings.guide, world.dt());
+        let mut node = world.bodies.node(self.body)?.clone();
+        let anchor = self.mount.anchor(dt);
+        self.housing
+            .exempt(self.body, &self.mount.placement()?, &self.settings, world);
+        // A parent's move must reach the server first, or it would undo what is written here.
+        node.force_update_transform();
+        let is_frozen = world.bodies.node(self.body)?.is_freeze_enabled();
+        let Some(mut rigid) = world.read(self.body).filter(|_| !is_frozen) else {
+            return self.park(world);
+        };
+        let pose = self.mechanism.pose(&guide, &anchor.start);
+        rigid.place(pose, world.physics.threaded);
+
+        let target = (self.grips).pull(
+            self.body.id,
+            holding,
+            (&guide, self.mechanism.value),
+            &anchor,
+            &world.clock,
+        );
+        let key = world.stage(self.body, &rigid)?;
+        let body = world.solver.staged(key);
+        self.mechanism
+            .absorb(&guide, body, &external_change(&rigid, self.written, dt));
+        body.mass.inertia = rotate_tensor(
+            body.mass.inertia,
+            pose.rotation * body.pose.rotation.inverse(),
+        );
+        body.pose = pose;
+        let locked = self.settings.locked || !node.can_process();
+        (self.mechanism).prepare(
+            &MechanismSettings {
+                locked,
+                ..self.settings
+            },
+            &anchor,
+            &target,
+            body,
+            dt,
+        );
+        (self.step, self.key) = (Some((rigid, anchor)), Some(key));
+        Some(())
+    }
+
+    pub fn review(&mut self, holding: &Holding, world: &mut World) -> Option<()> {
+        let ((mut rigid, anchor), key, dt) = (self.step.take()?, self.key?, world.dt());
+        let body = world.bodies.get(self.body).and(world.solver.body(key))?;
+        self.mechanism.advance(&self.settings, &body.velocity, dt);
+        let end = self.mechanism.pose(&self.settings.guide, &anchor.end);
+        let velocity = Velocity::between(&body.pose, &end, rigid.center, dt);
+        rigid.write(velocity, dt);
+        self.written = Some(velocity - fall(&rigid, dt));
+        let is_still = self.mechanism.is_at_rest()
+            && anchor.start == anchor.end
+            && self.grips.is_empty()
+            && is_calm(body, world.solver.scene(key)?, dt);
+        self.show(self.mechanism.value, world);
+        if let Some(pulse) = self.publish(&mut world.events) {
+            holding.pulse_hands(self.body.id, pulse, &mut world.events);
+        }
+        self.seconds_still = if is_still {
+            self.seconds_still + dt
+        } else {
+            0.0
+        };
+        self.seconds_since_settling += dt;
+        (self.seconds_still >= SECONDS_TO_SLEEP).then(|| self.fall_asleep(key, world))?
+    }
+
+    /// Carries it on from the last tick to this frame, unless that would touch something.
+    pub fn draw(&mut self, world: &mut World) -> Option<()> {
+        self.apply_changes(world)?;
+        let (guide, value, World { solver, clock, .. }) =
+            (self.settings.guide, self.mechanism.value, &mut *world);
+        let ahead =
+            (self.settings).within_limits(value + f64::from(self.mechanism.rate * clock.lead()));
+        let is_clear = |key| {
+            let wanted: Pose = solver.body(key)?.end_pose(clock.dt()) * guide.offset(ahead - value);
+            Some(solver.draw_towards(key, wanted, 0.0)? == wanted)
+        };
+        let leads = ahead != value && self.key.and_then(is_clear) == Some(true);
+        self.show(if leads { ahead } else { value }, world)
+    }
+
+    fn fall_asleep(&mut self, key: SolverKey, world: &World) -> Option<()> {
+        let node = world
+            .bodies
+            .node(self.body)
+            .filter(|node| node.is_able_to_sleep())?;
+        // A neighbour that a gentle force has woken needs time to gather speed.
+        if self.seconds_since_settling >= SECONDS_TO_SLEEP {
+            self.seconds_since_settling = 0.0;
+            let (body, scene) = (world.solver.body(key)?, world.solver.scene(key)?);
+            (scene
+                .bodies()
+                .iter()
+                .filter(|other| is_neighbour(body, other)))
+            .filter_map(|other| engine::node::<RigidBody3D>(world.solver.node(other.id)?))
+            .filter(|other| other.is_able_to_sleep())
+            .for_each(|other| server::put_to_sleep(&other));
+        }
+        server::put_to_sleep(node);
+        (self.is_awake, self.written) = (false, None);
+        Some(())
+    }
+
+    /// Acts on what the game has done to the node since this was last called.
+    fn apply_changes(&mut self, world: &mut World) -> Option<()> {
+        let node = world.bodies.node(self.body)?;
+        let (old_guide, old_own_guide) = (self.settings.guide, self.own_guide);
+        if std::mem::take(&mut self.is_stale) {
+            self.settings = self.profile.settings;
+            self.own_guide = self.settings.guide;
+            let value = self.profile.value.get() as f32;
+            if value != self.published {
+                self.mechanism.put(value.into());
+            }
+            self.mechanism.value = self.settings.within_limits(self.mechanism.value);
+            self.seconds_still = 0.0;
+            self.publish(&mut world.events);
+        }
+        let shown = (old_own_guide, self.profile.shown_value.get());
+        if let Some(mount) =
+            (self.moved_to.take()).and_then(|local| Mount::new(node, local, shown, &world.clock))
+        {
+            (self.mount, self.seconds_still) = (mount, 0.0);
+            self.housing.forget(self.body, world);
+        }
+        self.settings.guide = self.mount.lay(self.own_guide);
+        if old_guide != self.settings.guide {
+            self.grips = Grips::default();
+            self.housing.forget(self.body, world);
+        }
+        Some(())
+    }
+
+    /// Frozen, or out of the simulation: it stays on its path as any node would.
+    fn park(&mut self, world: &mut World) -> Option<()> {
+        self.mechanism.put(self.mechanism.value);
+        (self.is_awake, self.written) = (false, None);
+        let rest = self.mount.placement()?;
+        let pose = self.mechanism.pose(&self.settings.guide, &rest.pose);
+        server::set_transform(self.body.rid, rest.at(pose).transform());
+        self.show(self.mechanism.value, world)
+    }
+
+    fn show(&mut self, value: f64, world: &mut World) -> Option<()> {
+        let mut node = world.bodies.node(self.body)?.clone();
+        node.force_update_transform();
+        let record = world.bodies.get_mut(self.body)?;
+        let rest = self.mount.placement()?;
+        // The notification is how the game's moves are told from these.
+        node.set_notify_local_transform(false);
+        record.show(&rest.at(rest.pose * self.settings.guide.offset(value)));
+        node.set_notify_local_transform(true);
+        self.profile.shown_value.set(value);
+        Some(())
+    }
+
+    /// Signals the value and what it has arrived at. Returns the pulse for the hands, if any.
+    fn publish(&mut self, events: &mut Events) -> Option<Pulse> {
+        let (id, value) = (self.body.id, self.mechanism.value as f32);
+        self.profile.value.set(value.into());
+        if std::mem::replace(&mut self.published, value) != value {
+            events.push(id, Event::ValueChanged(value));
+        }
+        let arrivals = self.arrivals.pass(&self.settings, self.mechanism.value);
+        let mut pulse = None;
+        for index in arrivals.notches() {
+            events.push(id, Event::DetentReached(index));
+            pulse = Some(DETENT_PULSE);
+        }
+        if let Some(is_upper) = arrivals.limit {
+            events.push(id, Event::LimitReached(is_upper));
+            pulse = Some(LIMIT_PULSE);
+        }
+        pulse
+    }
+}
+
+/// What the engine's contacts, and a game's impulses and forces, add to its velocity in a step.
+fn external_change(rigid: &Rigid, written: Option<Velocity>, dt: f32) -> Velocity {
+    // A body that was woken may or may not have had a step of gravity since.
+    let fall = fall(rigid, dt);
+    let has_fallen = rigid.velocity.linear.distance(fall.linear) < rigid.velocity.linear.length();
+    let unforced = if has_fallen { fall } else { Velocity::ZERO };
+    rigid.velocity - written.map_or(unforced, |written| written + fall)
+        + (rigid.acceleration * dt - fall)
+}
+
+fn fall(rigid: &Rigid, dt: f32) -> Velocity {
+    Velocity::new(rigid.gravity * dt, glam::Vec3::ZERO)
+}

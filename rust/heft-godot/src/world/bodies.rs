@@ -1,0 +1,131 @@
+//! The arena of body records.
+
+use godot::classes::RigidBody3D;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use slotmap::{DefaultKey, SlotMap};
+
+use super::overrides::Override;
+use super::record::{BodyRecord, Controller};
+use crate::engine::NodeRef;
+
+/// A game's own bodies leave with no message. Looking at every record this rarely costs nothing.
+const TICKS_BETWEEN_PURGES: u64 = 256;
+
+/// Names a body until its node leaves the tree. It does not come back to life with the node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BodyHandle {
+    key: DefaultKey,
+    pub id: InstanceId,
+    pub rid: Rid,
+}
+
+#[derive(Default)]
+pub struct Bodies {
+    records: SlotMap<DefaultKey, BodyRecord>,
+    handles: FxHashMap<InstanceId, BodyHandle>,
+    retired: Vec<BodyHandle>,
+}
+
+impl Bodies {
+    /// The handle of a body or an area in the tree, which gets a record if it has none.
+    pub fn enter(&mut self, id: InstanceId) -> Option<BodyHandle> {
+        if let Some(handle) = self.find(id) {
+            return Some(handle);
+        }
+        let node = NodeRef::new(id)?;
+        let old = (self.handles.remove(&id)).and_then(|handle| self.records.remove(handle.key));
+        let record = BodyRecord::new(node, old)?;
+        let handle = BodyHandle {
+            id,
+            rid: record.rid(),
+            key: self.records.insert(record),
+        };
+        self.handles.insert(id, handle);
+        Some(handle)
+    }
+
+    pub fn find(&self, id: InstanceId) -> Option<BodyHandle> {
+        self.handles
+            .get(&id)
+            .copied()
+            .filter(|handle| self.get(*handle).is_some())
+    }
+
+    pub fn get(&self, body: BodyHandle) -> Option<&BodyRecord> {
+        self.records
+            .get(body.key)
+            .filter(|record| record.is_present())
+    }
+
+    pub fn get_mut(&mut self, body: BodyHandle) -> Option<&mut BodyRecord> {
+        self.records
+            .get_mut(body.key)
+            .filter(|record| record.is_present())
+    }
+
+    /// `None` unless it is a rigid body.
+    pub fn node(&self, body: BodyHandle) -> Option<&Gd<RigidBody3D>> {
+        self.records.get(body.key)?.rigid_node()
+    }
+
+    /// Also answers for a body that has only just left, so that its controller can be told.
+    pub fn controller(&self, id: InstanceId) -> Controller {
+        let record = self
+            .handles
+            .get(&id)
+            .and_then(|handle| self.records.get(handle.key));
+        record.map_or(Controller::Engine, BodyRecord::controller)
+    }
+
+    /// Returns whether `controller` has the body afterwards.
+    pub fn take_control(&mut self, body: BodyHandle, controller: Controller) -> bool {
+        let Some(record) = self.get_mut(body) else {
+            return false;
+        };
+        if controller.outranks(record.controller()) {
+            record.set_controller(controller);
+        }
+        record.controller() == controller
+    }
+
+    /// Leaves the body to the engine, unless another controller has taken it since.
+    pub fn give_up_control(&mut self, body: BodyHandle, controller: Controller) {
+        if let Some(record) = self
+            .records
+            .get_mut(body.key)
+            .filter(|record| record.controller() == controller)
+        {
+            record.set_controller(Controller::Engine);
+        }
+    }
+
+    /// Ends overrides, even on a body that has left the tree.
+    pub fn give_back(&mut self, body: BodyHandle, which: impl Fn(&Override) -> bool) {
+        if let Some(record) = self.records.get_mut(body.key) {
+            record.overrides.clear(which);
+        }
+    }
+
+    /// Call when a Heft body has left, after every system has let go of it.
+    pub fn retire(&mut self, id: InstanceId) {
+        self.retired.extend(self.handles.get(&id));
+    }
+
+    /// Drops the records of bodies that have left and not come back.
+    pub fn purge(&mut self, tick: u64) {
+        if tick.is_multiple_of(TICKS_BETWEEN_PURGES) {
+            self.retired.extend(self.handles.values());
+        }
+        for body in self.retired.drain(..) {
+            if self
+                .records
+                .get(body.key)
+                .is_some_and(|record| !record.is_present())
+            {
+                self.records.remove(body.key);
+                self.handles.remove(&body.id);
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! What a step has to tell the game. Events wait until nothing is bound or borrowed, so that a
+//! handler may do anything.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use glam::Vec3;
+use godot::classes::ShaderMaterial;
+use godot::prelude::*;
+use heft_core::grip::Pulse;
+
+use super::profile::BladeHit;
+
+#[derive(Clone, Copy)]
+pub struct Hit {
+    pub other: Option<InstanceId>,
+    pub point: Vec3,
+    pub speed: f32,
+}
+
+/// Each is for one node. Those down to [`Self::Swished`] are that node's signals of the same name.
+pub enum Event {
+    Grabbed(InstanceId),
+    /// With the other party for a hand or a grabbable, and with none for a button.
+    Released(Option<InstanceId>),
+    HoverChanged(Option<InstanceId>),
+    Struck(Hit),
+    Clashed(Hit),
+    ValueChanged(f32),
+    DetentReached(i64),
+    LimitReached(bool),
+    Pressed,
+    Toggled(bool),
+    SwingStarted,
+    Exhausted,
+    Recovered,
+    PickedUp(InstanceId),
+    Dropped(InstanceId),
+    Deactivated,
+    Recalled,
+    SleepingStateChanged,
+    EnteredWater(f32),
+    ExitedWater,
+    SurfaceHit(Hit),
+    Swished(f32),
+
+    /// Sets what a blade's getters say during the signal that follows.
+    DescribeHit(Rc<Cell<BladeHit>>, BladeHit),
+    /// For a controller.
+    Vibrate(Pulse),
+    /// For a hand, which takes the body if it is empty.
+    Offer(InstanceId),
+    ShowOverlay {
+        parent: InstanceId,
+        subject: InstanceId,
+        material: Gd<ShaderMaterial>,
+    },
+    HideOverlay,
+}
+
+#[derive(Default)]
+pub struct Events(VecDeque<(InstanceId, Event)>);
+
+impl Events {
+    pub fn push(&mut self, node: InstanceId, event: Event) {
+        self.0.push_back((node, event));
+    }
+
+    pub fn pop(&mut self) -> Option<(InstanceId, Event)> {
+        self.0.pop_front()
+    }
+}

@@ -1,0 +1,119 @@
+//! What all systems share: the clock, the bodies, the rigs, the solver and the events.
+
+mod bodies;
+mod display;
+mod events;
+mod filter;
+mod obstacles;
+mod overlay;
+mod overrides;
+mod profile;
+mod record;
+mod releases;
+mod rigs;
+mod solver;
+mod tracker;
+
+use heft_core::dynamics::Body;
+use heft_core::tracking::Clock;
+
+pub use bodies::{Bodies, BodyHandle};
+pub use events::{Event, Events, Hit};
+pub use filter::are_excepted;
+pub use obstacles::Surroundings;
+pub use overlay::{Overlay, OverlayMaterials, attach_overlay};
+pub use overrides::{ExceptionReason, Override, Overrides};
+pub use profile::{BladeHit, GrabProfile, HitReport, Side};
+pub use record::{Controller, Freshness};
+pub use rigs::Rigs;
+pub use solver::{Solver, SolverKey};
+pub use tracker::Tracker;
+
+use crate::engine::{Physics, Rigid};
+
+pub struct World {
+    pub clock: Clock,
+    /// Whether the scene tree is paused, and with it the physics server.
+    pub paused: bool,
+    /// Whether the scene tree draws with physics interpolation.
+    pub interpolating: bool,
+    pub physics: Physics,
+    pub bodies: Bodies,
+    pub rigs: Rigs,
+    pub solver: Solver,
+    pub events: Events,
+    releases: releases::Releases,
+}
+
+impl World {
+    pub fn new() -> Self {
+        Self {
+            clock: Clock::default(),
+            paused: false,
+            interpolating: false,
+            physics: Physics::new(),
+            bodies: Bodies::default(),
+            rigs: Rigs::default(),
+            solver: Solver::default(),
+            events: Events::default(),
+            releases: releases::Releases::default(),
+        }
+    }
+
+    /// The game seconds that this tick lasts.
+    pub fn dt(&self) -> f32 {
+        self.clock.dt()
+    }
+
+    pub fn is_tick(&self) -> bool {
+        self.clock.ticks_in_frame > 0
+    }
+
+    /// Whether the engine will step the bodies after this tick.
+    pub fn is_stepping(&self) -> bool {
+        !self.paused && self.dt() > 1e-6
+    }
+
+    /// Whether the time scale is zero in this tick. The engines then go on stepping, by no time
+    /// at all, and neither copes.
+    pub fn is_at_standstill(&self) -> bool {
+        self.is_tick() && self.dt() == 0.0
+    }
+
+    /// Jolt adds a body's weight in each step of a standstill, and applies the sum afterwards.
+    pub fn cancel_weight(&self, body: BodyHandle) {
+        if !self.paused
+            && let Some(node) = self.bodies.node(body)
+            && let Some(mut rigid) = Rigid::read(body.rid).filter(|rigid| !rigid.is_sleeping())
+        {
+            rigid.cancel_weight(node.get_mass());
+        }
+    }
+
+    /// Call it only in a tick.
+    pub fn read(&self, body: BodyHandle) -> Option<Rigid> {
+        self.bodies.get(body).and_then(|_| Rigid::read(body.rid))
+    }
+
+    /// Hands a whole body to the solver, which writes its velocity if the solve changes anything.
+    pub fn submit(&mut self, body: BodyHandle, rigid: Rigid) -> Option<(SolverKey, &mut Body)> {
+        let key = self.stage(body, &rigid)?;
+        self.solver.write_back(key, rigid);
+        Some((key, self.solver.staged(key)))
+    }
+
+    /// Like [`Self::submit`], for a caller that moves the body itself afterwards.
+    pub fn stage(&mut self, body: BodyHandle, rigid: &Rigid) -> Option<SolverKey> {
+        let record = self.bodies.get_mut(body)?;
+        let cache = record.collider(
+            &mut self.physics,
+            rigid.placement.stretch,
+            Freshness::Current,
+        );
+        let key = self.solver.add(body);
+        let staged = self.solver.staged(key);
+        rigid.describe(staged, self.clock.dt());
+        staged.collider.copy_from(&cache.collider);
+        Some(key)
+    }
+}

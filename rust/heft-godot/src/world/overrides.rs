@@ -1,0 +1,129 @@
+//! The one way to borrow a setting of a game's node. Each is given back when it is cleared, and
+//! all of them when their list is dropped.
+
+use godot::classes::RigidBody3D;
+use godot::classes::node::PhysicsInterpolationMode;
+use godot::classes::physics_server_3d::BodyMode;
+use godot::prelude::*;
+
+use crate::engine::{self, server};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExceptionReason {
+    /// The other body is part of the player who has this one, or had it lately.
+    Player,
+    /// This one is a mechanism that was built into the other.
+    Housing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Override {
+    /// In the server alone, so that the node's `freeze` stays the game's.
+    Mode(BodyMode),
+    /// Interpolation would only delay a node that is placed for each frame's own time.
+    NoInterpolation,
+    /// The server does not hear of the node's moves.
+    NoTransformNotification,
+    NoContinuousCollision,
+    NoSleep,
+    Exception {
+        other: Rid,
+        node: Option<InstanceId>,
+        reason: ExceptionReason,
+    },
+}
+
+impl Override {
+    pub fn is_mode(&self) -> bool {
+        matches!(self, Self::Mode(_))
+    }
+
+    pub fn is_exception(&self, wanted: ExceptionReason) -> bool {
+        matches!(self, Self::Exception { reason, .. } if *reason == wanted)
+    }
+}
+
+pub struct Overrides {
+    node: InstanceId,
+    /// Invalid for a node that is no body.
+    rid: Rid,
+    active: Vec<Override>,
+    /// The one setting that is borrowed from the node itself, which then no longer knows it.
+    own_interpolation: PhysicsInterpolationMode,
+}
+
+impl Overrides {
+    pub fn new(node: InstanceId, rid: Rid) -> Self {
+        Self {
+            node,
+            rid,
+            active: Vec::new(),
+            own_interpolation: PhysicsInterpolationMode::INHERIT,
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Override> {
+        self.active.iter()
+    }
+
+    pub fn has(&self, wanted: Override) -> bool {
+        self.active.contains(&wanted)
+    }
+
+    /// A mode is written every time, because setting `freeze` or `lock_rotation` resets it.
+    pub fn set(&mut self, wanted: Override) {
+        if wanted.is_mode() {
+            self.active.retain(|other| !other.is_mode());
+        }
+        if !self.has(wanted) && self.write(wanted, true).is_some() {
+            self.active.push(wanted);
+        }
+    }
+
+    /// Call before each move of `node`, since a game may turn interpolation on at any time.
+    pub fn keep_uninterpolated(&mut self, node: &Node3D) {
+        if !self.has(Override::NoInterpolation) && node.is_physics_interpolated_and_enabled() {
+            self.set(Override::NoInterpolation);
+        }
+    }
+
+    pub fn clear(&mut self, which: impl Fn(&Override) -> bool) {
+        while let Some(index) = self.active.iter().position(&which) {
+            let ended = self.active.swap_remove(index);
+            self.write(ended, false);
+        }
+    }
+
+    /// `None` if the node has been freed.
+    fn write(&mut self, setting: Override, is_on: bool) -> Option<()> {
+        let (mut node, rid) = (engine::node::<Node3D>(self.node)?, self.rid);
+        let body = || engine::node::<RigidBody3D>(node.instance_id());
+        match setting {
+            Override::Mode(mode) if is_on => server::set_mode(rid, mode),
+            Override::Mode(_) => server::set_mode(rid, server::own_mode(&body()?)),
+            Override::NoInterpolation if is_on => {
+                self.own_interpolation = node.get_physics_interpolation_mode();
+                node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+            }
+            Override::NoInterpolation => {
+                node.set_physics_interpolation_mode(self.own_interpolation)
+            }
+            Override::NoTransformNotification => node.set_notify_transform(!is_on),
+            Override::NoContinuousCollision => {
+                server::set_continuous_collision(
+                    rid,
+                    !is_on && body()?.is_using_continuous_collision_detection(),
+                );
+            }
+            Override::NoSleep => server::set_can_sleep(rid, !is_on && body()?.is_able_to_sleep()),
+            Override::Exception { other, .. } => server::set_exception(rid, other, is_on),
+        }
+        Some(())
+    }
+}
+
+impl Drop for Overrides {
+    fn drop(&mut self) {
+        self.clear(|_| true);
+    }
+}

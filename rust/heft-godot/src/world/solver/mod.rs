@@ -1,0 +1,208 @@
+//! The bodies that systems drive in this tick, and what became of them.
+
+mod islands;
+mod neighbours;
+
+use std::ops::Range;
+
+use godot::prelude::*;
+use heft_core::dynamics::{
+    Body, BodyId, ContactCache, Impact, Islands, PairRules, QueryPlan, QuerySphere, Role, Scene,
+};
+use heft_core::geometry::{Path, sweep};
+use heft_core::math::Pose;
+use rustc_hash::FxHashMap;
+
+use super::filter::CollisionFilter;
+use super::{Bodies, BodyHandle, Override};
+use crate::engine::{Found, Rigid, describe_layers};
+
+/// A body that is drawn nearer than this to where its tick ends stays within its skin.
+const UNSWEPT_DRAW_DISTANCE: f32 = 5e-4;
+
+/// Names a submitted body until the next tick begins.
+#[derive(Clone, Copy, Debug)]
+pub struct SolverKey {
+    index: usize,
+    tick: u64,
+}
+
+struct Submission {
+    body: BodyHandle,
+    /// Written when solved. Without one, its system moves it.
+    rigid: Option<Rigid>,
+    /// The index of the query that covers it.
+    query: usize,
+    /// Its scene, and its index there.
+    place: (usize, usize),
+    shown: Pose,
+}
+
+#[derive(Default)]
+pub struct Solver {
+    tick: u64,
+    dt: f32,
+    submissions: Vec<Submission>,
+    /// The submitted bodies and their reach, in the same order.
+    staged: Scene,
+    spheres: Vec<QuerySphere>,
+    /// Every engine body that is part of a submission, with that submission's index.
+    members: FxHashMap<Rid, usize>,
+    filter: CollisionFilter,
+    cache: ContactCache,
+    islands: Islands,
+    /// One for each island.
+    scenes: Vec<Scene>,
+
+    plan: QueryPlan,
+    /// What the queries found, and each one's part of that.
+    found: Vec<Found>,
+    answers: Vec<Range<usize>>,
+    nearby: Vec<Found>,
+    exclude: Vec<Rid>,
+    neighbours: neighbours::Neighbours,
+    dynamic: Vec<(usize, Rigid)>,
+    without_continuous_collision: Vec<BodyHandle>,
+    approached: Vec<InstanceId>,
+}
+
+impl Solver {
+    pub fn begin_tick(&mut self, bodies: &mut Bodies) {
+        self.tick += 1;
+        for body in self.without_continuous_collision.drain(..) {
+            bodies.give_back(body, |borrowed| {
+                *borrowed == Override::NoContinuousCollision
+            });
+        }
+        self.submissions.clear();
+        self.staged.clear();
+        self.members.clear();
+        self.filter.clear();
+        self.approached.clear();
+    }
+
+    /// Adds a driven body with the layers, material and exceptions of `body`, and no shape or mass.
+    pub fn add(&mut self, body: BodyHandle) -> SolverKey {
+        let index = self.submissions.len();
+        self.submissions.push(Submission {
+            body,
+            rigid: None,
+            query: 0,
+            place: (0, 0),
+            shown: Pose::IDENTITY,
+        });
+        self.members.insert(body.rid, index);
+        self.filter.nodes.insert(body.rid.to_u64(), body.id);
+        let staged = self.staged.add(body.rid.to_u64());
+        staged.role = Role::Driven;
+        describe_layers(staged);
+        SolverKey {
+            index,
+            tick: self.tick,
+        }
+    }
+
+    pub(super) fn write_back(&mut self, key: SolverKey, rigid: Rigid) {
+        self.submissions[key.index].rigid = Some(rigid);
+    }
+
+    /// Makes another engine body part of a submission, so that it is no obstacle of its own.
+    pub fn include(&mut self, key: SolverKey, member: Rid) {
+        self.members.insert(member, key.index);
+    }
+
+    /// A body that has been added in this tick, and is not solved yet.
+    pub fn staged(&mut self, key: SolverKey) -> &mut Body {
+        &mut self.staged.bodies_mut()[key.index]
+    }
+
+    /// They last for this tick.
+    pub fn rules(&mut self) -> &mut PairRules {
+        &mut self.filter.rules
+    }
+
+    /// Whether a body has been added or included in this tick.
+    pub fn has(&self, body: Rid) -> bool {
+        self.members.contains_key(&body)
+    }
+
+    /// The solved island that a body is in. `None` if the key is from an earlier tick.
+    pub fn scene(&self, key: SolverKey) -> Option<&Scene> {
+        Some(&self.scenes[self.submission(key)?.place.0])
+    }
+
+    /// The solved body.
+    pub fn body(&self, key: SolverKey) -> Option<&Body> {
+        Some(&self.scene(key)?.bodies()[self.submission(key)?.place.1])
+    }
+
+    /// The contacts that a body began in this tick, each with that body first.
+    pub fn impacts(&self, key: SolverKey) -> impl Iterator<Item = Impact> {
+        let id = self.body(key).map(|body| body.id);
+        let all = self.scene(key).map_or(&[][..], Scene::impacts);
+        all.iter().filter_map(move |impact| match impact.bodies {
+            [a, _] if Some(a) == id => Some(*impact),
+            [a, b] if Some(b) == id => Some(Impact {
+                bodies: [b, a],
+                normal: -impact.normal,
+                ..*impact
+            }),
+            _ => None,
+        })
+    }
+
+    /// The node of a body in any of this tick's islands.
+    pub fn node(&self, body: BodyId) -> Option<InstanceId> {
+        self.filter.nodes.get(&body).copied()
+    }
+
+    /// The sleeping mechanisms that were near a driven or moving body in this tick.
+    pub fn approached(&self) -> &[InstanceId] {
+        &self.approached
+    }
+
+    /// The pose at which to draw a body: as far from where its tick ends towards `wanted` as its
+    /// obstacles allow, `lead` seconds later.
+    pub fn draw_towards(&mut self, key: SolverKey, wanted: Pose, lead: f32) -> Option<Pose> {
+        let (scene, own) = self.submission(key)?.place;
+        let bodies = self.scenes[scene].bodies();
+        let body = &bodies[own];
+        let path = Path::between(body.end_pose(self.dt), wanted, body.center);
+        let distance = path.step.linear.length() + path.step.angular.length() * body.radius();
+        let others = if distance > UNSWEPT_DRAW_DISTANCE {
+            bodies
+        } else {
+            &[]
+        };
+        let mut share = 1.0_f32;
+        for other in others {
+            if other.id == body.id
+                || other.was_pushed()
+                || !self.filter.rules.is_obstacle(body, other)
+            {
+                continue;
+            }
+            let other_path = match self.members.get(&Rid::new(other.id)) {
+                Some(index) => Path::still(self.submissions[*index].shown),
+                None => Path {
+                    start: other.end_pose(self.dt),
+                    ..other.path(lead)
+                },
+            };
+            if let Some(hit) = sweep(&body.collider, &path, &other.collider, &other_path)
+                && !self.filter.is_excepted(body.id, other.id)
+            {
+                share = share.min(hit.fraction);
+            }
+        }
+        let shown = if share < 1.0 { path.at(share) } else { wanted };
+        self.submissions[key.index].shown = shown;
+        Some(shown)
+    }
+
+    fn submission(&self, key: SolverKey) -> Option<&Submission> {
+        self.submissions
+            .get(key.index)
+            .filter(|_| key.tick == self.tick)
+    }
+}
