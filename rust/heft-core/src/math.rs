@@ -124,6 +124,21 @@ pub fn axis_scales(stretch: Mat3) -> Vec3 {
         .into()
 }
 
+/// Splits a frame into a rotation, and the scale, shear and mirroring that come before it.
+pub fn decompose(basis: Mat3) -> (Quat, Mat3) {
+    // A mirror is left on X, so that a mirrored hand still points where it did.
+    let z = basis.z_axis.normalize_or(Vec3::Z);
+    let x = (basis.y_axis.cross(z).try_normalize()).unwrap_or_else(|| z.any_orthonormal_vector());
+    let turn = Mat3::from_cols(x, z.cross(x), z);
+    let stretch = turn.transpose() * basis;
+    // Rounding must not build up in a node that is read and written every frame.
+    let is_plain = stretch.abs_diff_eq(Mat3::IDENTITY, 1e-4);
+    (
+        Quat::from_mat3(&turn).normalize(),
+        if is_plain { Mat3::IDENTITY } else { stretch },
+    )
+}
+
 /// The matrix that projects onto the unit vector `axis`.
 pub fn projection_onto(axis: Vec3) -> Mat3 {
     Mat3::from_cols(axis * axis.x, axis * axis.y, axis * axis.z)

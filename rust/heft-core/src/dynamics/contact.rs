@@ -21,7 +21,7 @@ pub(super) struct Pair {
     pub bodies: [usize; 2],
     /// Whether each is pushed by the other.
     pub responds: [bool; 2],
-    /// What [`super::PairFilter::confirm`] said. This and the material are asked for only
+    /// Whether the filter has no exception for them. This and the material are asked for only
     /// once they come close, since they are slow to get.
     pub confirmed: Option<bool>,
     pub material: Material,

@@ -8,11 +8,14 @@ use super::body::{Body, BodyId, Role};
 pub trait PairFilter {
     fn rules(&self) -> &PairRules;
 
-    /// Whether a pair that the rules allow really collides. It is asked only once the two come
-    /// close, so it may be slow, and it may fill in their materials.
-    fn confirm(&mut self, _a: &mut Body, _b: &mut Body) -> bool {
-        true
+    /// Whether a pair that the rules allow is let through all the same. It is asked only once the
+    /// two come close, so it may be slow.
+    fn is_excepted(&mut self, _a: BodyId, _b: BodyId) -> bool {
+        false
     }
+
+    /// Fills in the material of a body that has come close to another, unless it has one.
+    fn describe_material(&mut self, _body: &mut Body) {}
 }
 
 #[derive(Clone, Copy, Default)]

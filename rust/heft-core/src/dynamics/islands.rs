@@ -52,6 +52,15 @@ impl QuerySphere {
         self.center.distance(center) < self.radius + radius
     }
 
+    /// How many radii away a body in `space` is, which is endless if it cannot matter here.
+    pub fn remoteness(&self, body: &Body, space: u64) -> f32 {
+        if self.space != space || self.mask & body.layer == 0 {
+            return f32::INFINITY;
+        }
+        let center = body.pose.inverse_transform_point(self.center);
+        body.collider.distance_to_bounds(center) / self.radius
+    }
+
     fn merged(&self, other: &Self) -> Self {
         let (wide, narrow) = if self.radius >= other.radius {
             (self, other)

@@ -73,6 +73,21 @@ impl Scene {
         &self.impacts
     }
 
+    /// Those of one body, each with that body first.
+    pub fn impacts_of(&self, body: BodyId) -> impl Iterator<Item = Impact> {
+        self.impacts
+            .iter()
+            .filter_map(move |impact| match impact.bodies {
+                [a, _] if a == body => Some(*impact),
+                [a, b] if b == body => Some(Impact {
+                    bodies: [b, a],
+                    normal: -impact.normal,
+                    ..*impact
+                }),
+                _ => None,
+            })
+    }
+
     /// The bodies that were touching in the last solve.
     pub fn touching(&self) -> impl Iterator<Item = [BodyId; 2]> {
         self.contacts.iter().map(|contact| self.ids(contact.pair))
@@ -122,7 +137,9 @@ impl Scene {
         if pair.confirmed.is_none()
             && let Ok([a, b]) = self.bodies.get_disjoint_mut(pair.bodies)
         {
-            pair.confirmed = Some(filter.confirm(a, b));
+            pair.confirmed = Some(!filter.is_excepted(a.id, b.id));
+            filter.describe_material(a);
+            filter.describe_material(b);
             pair.material =
                 (a.material.unwrap_or_default()).against(b.material.unwrap_or_default());
         }

@@ -6,6 +6,9 @@ use super::item::Item;
 use crate::dynamics::{BodyId, Mass};
 use crate::math::{Pose, Velocity, rotate_tensor};
 
+/// Welded members are checked for the game's changes in turns, since that is all they would cost.
+const CHECKS_A_TICK: usize = 4;
+
 /// Each member's pose and inertia are in the frame of the whole.
 #[derive(Default)]
 pub struct Cargo {
@@ -37,6 +40,21 @@ impl Cargo {
     /// Each member and its pose within the whole, oldest first.
     pub fn members(&self) -> impl ExactSizeIterator<Item = (BodyId, Pose)> + Clone {
         self.members.iter().map(|member| (member.id, member.pose))
+    }
+
+    /// The members to check in this tick. The first is to be read whole, which costs more than the
+    /// rest, so it has slower turns of its own.
+    pub fn due_for_checks(&self, tick: u64) -> impl Iterator<Item = BodyId> + use<> {
+        let turn = tick as usize;
+        let ids: [_; CHECKS_A_TICK] = std::array::from_fn(|check| {
+            let index = if check == 0 {
+                turn
+            } else {
+                turn * (CHECKS_A_TICK - 1) + check
+            };
+            (check < self.len()).then(|| self.members[index % self.len()].id)
+        });
+        ids.into_iter().flatten()
     }
 
     /// Takes the whole to a new pose and velocity.

@@ -85,6 +85,13 @@ impl Mesh {
         }
     }
 
+    pub(super) fn triangles_to_index(&self) -> usize {
+        match &self.surface {
+            Triangles::Soup { triangles, .. } => triangles.len(),
+            Triangles::Heights { .. } => 0,
+        }
+    }
+
     pub fn bounds(&self) -> Aabb {
         self.bounds
     }

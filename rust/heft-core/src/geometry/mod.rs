@@ -3,6 +3,7 @@
 mod collider;
 mod convex;
 mod free_pose;
+mod indexer;
 mod manifold;
 mod mesh;
 mod pairs;
@@ -12,8 +13,9 @@ mod sweep;
 pub use collider::{Collider, Shape};
 pub use convex::Gap;
 pub use free_pose::find_free_pose;
+pub use indexer::MeshIndexer;
 pub(crate) use manifold::Manifold;
 pub use mesh::Mesh;
 pub use path::Path;
-pub use sweep::{Hit, SKIN, first_touch, free_share, nearest, sweep};
+pub use sweep::{Hit, SKIN, first_touch, free_share, nearest, nearest_to_point, sweep};
 pub(crate) use sweep::{each_close_pair, sweep_pair};

@@ -1,5 +1,6 @@
 use glam::Vec3;
 
+use super::collider::Collider;
 use crate::math::{Pose, Velocity};
 
 /// A body's motion over one tick, as a function of the fraction of that tick.
@@ -38,6 +39,19 @@ impl Path {
             return self.start.append_translation(self.step.linear * fraction);
         }
         self.step.advance(&self.start, self.center, fraction)
+    }
+
+    /// The centre and radius of a sphere that holds `collider` all the way.
+    pub fn bounding_sphere(&self, collider: &Collider) -> (Vec3, f32) {
+        let middle = collider
+            .bounds()
+            .map_or(Vec3::ZERO, |bounds| bounds.center());
+        let travel =
+            self.step.linear.length() + self.angle().min(2.0) * middle.distance(self.center);
+        (
+            self.start.transform_point(middle),
+            collider.reach(middle) + travel,
+        )
     }
 
     pub(super) fn angle(&self) -> f32 {

@@ -1,6 +1,10 @@
 //! Queries between two colliders. The first one's meshes take no part.
 
-use super::collider::Collider;
+use std::sync::LazyLock;
+
+use glam::{Affine3A, Vec3};
+
+use super::collider::{Collider, Shape};
 use super::convex::{Convex, Gap, gap, time_of_impact};
 use super::pairs::each_candidate;
 use super::path::Path;
@@ -94,6 +98,13 @@ pub fn nearest(
         }
     });
     best
+}
+
+/// As [`nearest`], from a global point.
+pub fn nearest_to_point(point: Vec3, b: &Collider, pose: &Pose, within: f32) -> Option<Gap> {
+    static POINT: LazyLock<Collider> =
+        LazyLock::new(|| Collider::of(&Shape::Sphere { radius: 0.0 }, Affine3A::IDENTITY));
+    nearest(&POINT, &Pose::from_translation(point), b, pose, within)
 }
 
 pub(crate) fn each_close_pair<'a>(

@@ -2,13 +2,16 @@
 
 use super::grasp::PerHand;
 use super::hold::HoldState;
-use crate::dynamics::Body;
+use crate::dynamics::{Body, BodyId, PairFilter};
+use crate::geometry::{Path, sweep};
 use crate::math::{Pose, blend};
 use crate::tracking::{Clock, HandModel, Reading};
 
 /// A body within the first distance of its target is drawn as the hand moves. Past the second it
 /// has a motion of its own, and is drawn as that would carry on.
 const KEEPING_UP: [f32; 2] = [0.002, 0.02];
+/// A body that is drawn nearer than this to where its tick ends stays within its skin.
+const UNSWEPT_DISTANCE: f32 = 5e-4;
 /// Faster than this past a held body, in m/s, another is hit by it and not carried.
 const RIDING_SPEED: f32 = 0.3;
 
@@ -86,4 +89,38 @@ impl HoldView {
 pub fn is_passenger(body: &Body, held: &Body) -> bool {
     let arm = body.center_position() - held.center_position();
     body.was_pushed() && body.velocity.linear.distance(held.velocity.at(arm)) < RIDING_SPEED
+}
+
+/// The pose at which to draw one of an island's solved bodies: as far from where its tick ends
+/// towards `wanted` as its obstacles allow, `lead` seconds later. `drawn` gives the pose of any
+/// other that is drawn in this way.
+pub fn drawable_pose(
+    (bodies, own): (&[Body], usize),
+    wanted: Pose,
+    [dt, lead]: [f32; 2],
+    drawn: impl Fn(BodyId) -> Option<Pose>,
+    filter: &mut impl PairFilter,
+) -> Pose {
+    let body = &bodies[own];
+    let path = Path::between(body.end_pose(dt), wanted, body.center);
+    if path.step.linear.length() + path.step.angular.length() * body.radius() <= UNSWEPT_DISTANCE {
+        return wanted;
+    }
+    let mut share = 1.0_f32;
+    for other in bodies {
+        if other.id == body.id || other.was_pushed() || !filter.rules().is_obstacle(body, other) {
+            continue;
+        }
+        let onward = || Path {
+            start: other.end_pose(dt),
+            ..other.path(lead)
+        };
+        let other_path = drawn(other.id).map_or_else(onward, Path::still);
+        if let Some(hit) = sweep(&body.collider, &path, &other.collider, &other_path)
+            && !filter.is_excepted(body.id, other.id)
+        {
+            share = share.min(hit.fraction);
+        }
+    }
+    if share < 1.0 { path.at(share) } else { wanted }
 }

@@ -5,13 +5,15 @@ mod flight;
 mod grasp;
 mod haptics;
 mod hold;
+mod input;
 mod strength;
 mod wrist;
 
-pub use display::{HoldView, is_passenger};
+pub use display::{HoldView, drawable_pose, is_passenger};
 pub use flight::FlightTimer;
 pub use grasp::{Grasp, MAX_HANDS, PerHand};
 pub use haptics::{ContactHaptics, Pulse};
 pub use hold::{Coupling, HoldSettings, HoldState};
+pub use input::{GripInput, GripSwitch};
 pub use strength::Strength;
 pub use wrist::{BladePart, Strain, Wrist};

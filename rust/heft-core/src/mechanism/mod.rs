@@ -2,7 +2,9 @@
 //! pose follows from them, so nothing can pull it off its path.
 
 mod arrivals;
+mod external;
 mod grip;
+mod grips;
 mod guide;
 mod housing;
 mod motors;
@@ -10,7 +12,9 @@ mod rest;
 mod state;
 
 pub use arrivals::{ArrivalDetector, Arrivals};
+pub use external::WrittenVelocity;
 pub use grip::{Grip, HandTarget};
+pub use grips::{GrippingHand, Grips};
 pub use guide::{Freedom, Guide};
 pub use housing::is_housing;
 pub use rest::{is_calm, is_neighbour};

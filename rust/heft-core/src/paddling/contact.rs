@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
+use crate::dynamics::Body;
 use crate::dynamics::BodyId;
 use crate::geometry::{Collider, Path, first_touch, nearest};
 
@@ -83,5 +84,22 @@ impl PaddleContacts {
             point,
             speed: (own - approach(&other.path, dt)).max(0.0),
         })
+    }
+}
+
+impl<'a> Obstacle<'a> {
+    /// A body over this tick, or over the one before if `is_past`.
+    pub fn of(body: &'a Body, is_past: bool, dt: f32) -> Self {
+        let (center, seconds) = (body.center, if is_past { -dt } else { 0.0 });
+        let path = Path {
+            start: body.free_velocity.advance(&body.pose, center, seconds),
+            center,
+            step: body.free_velocity * dt,
+        };
+        Self {
+            id: body.id,
+            collider: &body.collider,
+            path,
+        }
     }
 }

@@ -1,5 +1,5 @@
 use super::jump::JumpThreshold;
-use crate::math::Pose;
+use crate::math::{Aabb, BoundingVolume, Pose};
 
 /// Where ticks and frames differ, a moving thing is still in up to this many samples in a row.
 const MAX_GAP: u32 = 3;
@@ -45,6 +45,18 @@ impl PoseHistory {
         } else {
             self.now
         }
+    }
+
+    /// Holds the local box `bounds` all along its move in this sample.
+    pub fn swept(&self, bounds: &Aabb, sample: u64) -> Aabb {
+        let (before, now) = (self.before(sample), self.now);
+        // The sagitta of the turn, `r·(1 - cos(θ/2))`.
+        let reach = bounds.maxs.max(-bounds.mins).length();
+        let bulge = reach * (1.0 - before.rotation.dot(now.rotation).abs()).max(0.0);
+        let ends = bounds
+            .transform_by(&before)
+            .merged(&bounds.transform_by(&now));
+        ends.loosened(bulge)
     }
 
     /// `travel` is how far its velocity can have taken it, if that is known.

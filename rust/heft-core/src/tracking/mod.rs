@@ -6,6 +6,7 @@ mod history;
 mod jump;
 mod model;
 mod throw;
+mod timer;
 mod track;
 mod trigger;
 
@@ -14,5 +15,6 @@ pub use forecast::FrameForecast;
 pub use history::PoseHistory;
 pub use jump::{Jump, JumpThreshold, MotionLimits};
 pub use model::{HandModel, Motion, Reading};
+pub use timer::{FrameTimer, FrameTiming};
 pub use track::Track;
 pub use trigger::Trigger;

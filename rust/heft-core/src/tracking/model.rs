@@ -129,6 +129,10 @@ impl HandModel {
         &self.motion
     }
 
+    pub fn world_scale(&self) -> f32 {
+        self.world_scale
+    }
+
     pub fn is_tracked(&self) -> bool {
         self.lost.is_none()
     }

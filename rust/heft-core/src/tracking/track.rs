@@ -13,7 +13,7 @@ const EXPLAINED_SECONDS: f32 = 0.1;
 const UNEXPLAINED_DISTANCE: f32 = 0.05;
 
 #[derive(Clone, Copy, Default)]
-struct Sample {
+struct TimedPose {
     time: f64,
     pose: Pose,
     velocity: Velocity,
@@ -30,7 +30,7 @@ struct SuddenStep {
 #[derive(Clone)]
 pub struct Track {
     /// Newest first.
-    samples: [Sample; WINDOW],
+    samples: [TimedPose; WINDOW],
     count: usize,
     sudden: Option<SuddenStep>,
     /// Whether it moves once a drawn frame, as trackers do, and not once a tick.
@@ -49,7 +49,7 @@ pub struct Track {
 impl Track {
     pub fn new(pose: Pose, clock: &Clock) -> Self {
         Self {
-            samples: [Sample {
+            samples: [TimedPose {
                 time: clock.tick_time,
                 pose,
                 velocity: Velocity::ZERO,
@@ -199,13 +199,13 @@ impl Track {
             .is_some_and(|(sudden, step)| limits.allow(&sudden.velocity, &step, usual));
 
         let sample = if smooth && !unexplained {
-            Sample {
+            TimedPose {
                 time,
                 pose,
                 velocity: reported.map_or(step, |reported| filled_in(reported, step)),
             }
         } else if let Some(velocity) = from_sudden.filter(|_| keeps_going && !smooth) {
-            Sample {
+            TimedPose {
                 time,
                 pose,
                 velocity,
@@ -221,7 +221,7 @@ impl Track {
             if confirmed {
                 self.rebase(expected, pose);
             }
-            Sample {
+            TimedPose {
                 time,
                 pose: if confirmed { pose } else { expected },
                 velocity: self.samples[0].velocity,

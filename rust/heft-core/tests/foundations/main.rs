@@ -6,6 +6,7 @@ mod hand;
 mod islands;
 mod jump;
 mod math;
+mod rules;
 mod sweep;
 
 use fastrand::Rng;

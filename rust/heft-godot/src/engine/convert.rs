@@ -1,8 +1,8 @@
 //! Between Godot's maths types and glam's. Godot has a private glam of its own, so this goes by fields.
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 use godot::prelude::*;
-use heft_core::math::Pose;
+use heft_core::math::{Pose, decompose};
 
 pub fn vec3(vector: Vector3) -> Vec3 {
     Vec3::new(vector.x, vector.y, vector.z)
@@ -28,11 +28,7 @@ pub fn pose(transform: Transform3D) -> Option<Pose> {
 }
 
 pub fn transform(pose: &Pose) -> Transform3D {
-    Placement {
-        pose: *pose,
-        stretch: Mat3::IDENTITY,
-    }
-    .transform()
+    Placement::default().at(*pose).transform()
 }
 
 /// A transform as a rigid pose, and the scale, shear and mirroring that come before it.
@@ -49,22 +45,9 @@ impl Placement {
         // Beyond this, squares overflow.
         let sound = basis.abs_diff_eq(Mat3::ZERO, 1e9) && origin.abs_diff_eq(Vec3::ZERO, 1e9);
         sound.then(|| {
-            // A mirror is left on X, so that a mirrored hand still points where it did.
-            let z = basis.z_axis.normalize_or(Vec3::Z);
-            let x = basis
-                .y_axis
-                .cross(z)
-                .try_normalize()
-                .unwrap_or_else(|| z.any_orthonormal_vector());
-            let turn = Mat3::from_cols(x, z.cross(x), z);
-            let rotation = Quat::from_mat3(&turn).normalize();
-            let stretch = turn.transpose() * basis;
-            // Rounding must not build up in a node that is read and written every frame.
-            let plain = stretch.abs_diff_eq(Mat3::IDENTITY, 1e-4);
-            Self {
-                pose: Pose::from_parts(origin, rotation),
-                stretch: if plain { Mat3::IDENTITY } else { stretch },
-            }
+            let (rotation, stretch) = decompose(basis);
+            let pose = Pose::from_parts(origin, rotation);
+            Self { pose, stretch }
         })
     }
 
@@ -82,4 +65,9 @@ impl Placement {
         let [x, y, z] = [basis.x_axis, basis.y_axis, basis.z_axis].map(vector3);
         Transform3D::new(Basis::from_cols(x, y, z), vector3(self.pose.translation))
     }
+}
+
+/// Whether two transforms differ by no more than `turn` in their bases and `shift` in their origins.
+pub fn is_near(a: Transform3D, b: Transform3D, turn: f32, shift: f32) -> bool {
+    mat3(a.basis).abs_diff_eq(mat3(b.basis), turn) && a.origin.distance_to(b.origin) < shift
 }

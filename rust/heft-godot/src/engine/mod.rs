@@ -12,6 +12,7 @@ pub mod report;
 mod rigid;
 pub mod server;
 mod shapes;
+pub mod time;
 pub mod xr;
 
 use godot::prelude::*;

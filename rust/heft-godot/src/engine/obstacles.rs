@@ -9,7 +9,7 @@ use heft_core::math::Velocity;
 use heft_core::tracking::JumpThreshold;
 
 use super::colliders::Focus;
-use super::convert::{Placement, vec3};
+use super::convert::{Placement, is_near, vec3};
 use super::physics::{Found, Physics};
 use super::rigid::{Rigid, describe_layers};
 use super::server;
@@ -69,7 +69,7 @@ pub fn describe_platform(
     let mut placement = Placement::of(transform)?;
     let moved = node
         .map(|node| node.get_global_transform())
-        .filter(|now| !is_near(now, &transform));
+        .filter(|now| !is_near(*now, transform, 1e-5, 1e-5));
     if let Some(end) = moved.and_then(Placement::of) {
         body.free_velocity = Velocity::between(&placement.pose, &end.pose, Vec3::ZERO, dt);
         if has_jumped(&body.free_velocity) {
@@ -92,12 +92,6 @@ pub fn describe_platform(
     }
     body.pose = placement.pose;
     Some(placement)
-}
-
-fn is_near(a: &Transform3D, b: &Transform3D) -> bool {
-    let rows_match =
-        (0..3).all(|row| a.basis.rows[row].distance_squared_to(b.basis.rows[row]) < 1e-10);
-    rows_match && a.origin.distance_squared_to(b.origin) < 1e-10
 }
 
 /// Such a node goes back to its old pose until the step is done, so its last velocity must do.

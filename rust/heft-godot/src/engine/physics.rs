@@ -63,8 +63,8 @@ pub struct Physics {
     keys: [Variant; 4],
 }
 
-impl Physics {
-    pub fn new() -> Self {
+impl Default for Physics {
+    fn default() -> Self {
         let threaded = ProjectSettings::singleton()
             .get_setting_with_override("physics/3d/run_on_separate_thread");
         Self {
@@ -80,7 +80,9 @@ impl Physics {
             keys: ["rid", "shape", "collider_id", "position"].map(|key| key.to_variant()),
         }
     }
+}
 
+impl Physics {
     pub fn begin_tick(&mut self) {
         self.tick += 1;
         self.catch_up();

@@ -2,20 +2,17 @@
 
 use std::cell::Cell;
 use std::rc::Rc;
-use std::sync::{Arc, Weak, mpsc};
-use std::thread::JoinHandle;
+use std::sync::Arc;
 
 use godot::classes::object::ConnectFlags;
 use godot::classes::physics_server_3d::ShapeType;
 use godot::classes::{CollisionShape3D, ConcavePolygonShape3D, PhysicsServer3D, Shape3D};
 use godot::prelude::*;
-use heft_core::geometry::{Mesh, Shape};
+use heft_core::geometry::{Mesh, MeshIndexer, Shape};
 use rustc_hash::FxHashMap;
 
 use super::convert::vec3;
 
-/// A larger mesh is indexed on another thread.
-const SMALL_MESH_POINTS: usize = 1500;
 /// A shape with no resource tells nobody of an edit, so it is read again once in a tick for
 /// every this many points.
 const POLLED_POINTS_A_TICK: u64 = 600;
@@ -60,7 +57,7 @@ pub struct Shapes {
     reads: u64,
     reads_ahead: bool,
     expected: Vec<InstanceId>,
-    indexer: Indexer,
+    indexer: MeshIndexer,
 }
 
 impl Shapes {
@@ -127,7 +124,7 @@ impl Shapes {
             let data = read();
             let shape = parse(PhysicsServer3D::singleton().shape_get_type(rid), &data);
             if let Some(Shape::Mesh(mesh)) = &shape {
-                self.indexer.index(mesh, point_count(&data));
+                self.indexer.index(mesh);
             }
             let watch = match origin() {
                 Origin::Resource(resource) => watch_resource(resource),
@@ -238,40 +235,4 @@ fn parse(kind: ShapeType, data: &Variant) -> Option<Shape> {
         }
         _ => return None,
     })
-}
-
-/// A thread that builds the search trees of large meshes, started when the first one comes.
-#[derive(Default)]
-struct Indexer(Option<(mpsc::Sender<Weak<Mesh>>, JoinHandle<()>)>);
-
-impl Indexer {
-    fn index(&mut self, mesh: &Arc<Mesh>, points: usize) {
-        if points > SMALL_MESH_POINTS && self.0.is_none() {
-            let (sender, meshes) = mpsc::channel::<Weak<Mesh>>();
-            let work = move || {
-                meshes
-                    .iter()
-                    .filter_map(|mesh| mesh.upgrade())
-                    .for_each(|mesh| mesh.index())
-            };
-            let thread = std::thread::Builder::new()
-                .name("heft-meshes".into())
-                .spawn(work);
-            self.0 = thread.ok().map(|thread| (sender, thread));
-        }
-        let worker = self.0.as_ref().filter(|_| points > SMALL_MESH_POINTS);
-        if worker.is_none_or(|(sender, _)| sender.send(Arc::downgrade(mesh)).is_err()) {
-            mesh.index();
-        }
-    }
-}
-
-impl Drop for Indexer {
-    /// The thread runs this library's code, so it must end before the library is unloaded.
-    fn drop(&mut self) {
-        if let Some((sender, thread)) = self.0.take() {
-            drop(sender);
-            thread.join().ok();
-        }
-    }
 }

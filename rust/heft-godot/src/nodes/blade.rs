@@ -180,14 +180,14 @@ impl PaddleBlade {
     #[func(gd_self)]
     fn notify_teleport(this: Gd<Self>) {
         let id = this.instance_id();
-        runtime::command(move |runtime| runtime.systems.announce_teleport(id));
+        runtime::command(move |systems, _| systems.announce_teleport(id));
     }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        setup_warnings::blade(self)
+        setup_warnings::of(self, setup_warnings::blade)
     }
 }
 

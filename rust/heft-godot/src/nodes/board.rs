@@ -106,7 +106,7 @@ impl PaddleBoard {
     /// configuration warnings.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        setup_warnings::board(self)
+        setup_warnings::of(self, setup_warnings::board)
     }
 }
 

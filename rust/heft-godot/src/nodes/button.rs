@@ -107,7 +107,7 @@ impl INode3D for TraceButton {
             }
             Notice::EXIT_TREE => runtime::leave(self),
             Notice::TRANSFORM_CHANGED => {
-                runtime::notify(self, |runtime, id| runtime.systems.buttons.moved(id))
+                runtime::notify(self, |systems, _, id| systems.buttons.moved(id))
             }
             Notice::PAUSED
             | Notice::UNPAUSED
@@ -162,7 +162,7 @@ impl TraceButton {
     /// configuration warnings.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        setup_warnings::button(self)
+        setup_warnings::of(self, setup_warnings::button)
     }
 }
 

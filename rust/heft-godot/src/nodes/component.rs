@@ -49,22 +49,16 @@ impl WhaliumComponent {
     #[func(gd_self)]
     fn is_picked_up(this: Gd<Self>) -> bool {
         let body = this.get_parent().map(|body| body.instance_id());
-        body.and_then(|body| {
-            runtime::ask(|runtime| {
-                runtime
-                    .systems
-                    .control
-                    .fields
-                    .is_picked_up(body, &runtime.world)
-            })
-        }) == Some(true)
+        let is_cargo =
+            |body| runtime::ask(|systems, world| systems.control.fields.is_picked_up(body, world));
+        body.and_then(is_cargo) == Some(true)
     }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        setup_warnings::component(self)
+        setup_warnings::of(self, setup_warnings::component)
     }
 }
 

@@ -118,7 +118,7 @@ impl HeftEndurance {
     /// configuration warnings.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        setup_warnings::endurance(self)
+        setup_warnings::of(self, setup_warnings::endurance)
     }
 }
 

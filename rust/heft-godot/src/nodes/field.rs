@@ -8,7 +8,7 @@ use crate::systems::fields::Carrier;
 use crate::{engine, runtime};
 
 pub(super) fn read<R>(id: InstanceId, read: impl FnOnce(&Carrier) -> R) -> Option<R> {
-    runtime::ask(|runtime| Some(read(runtime.systems.control.fields.carrier(id)?)))?
+    runtime::ask(|systems, _| Some(read(systems.control.fields.carrier(id)?)))?
 }
 
 pub(super) fn is_in_mode(id: InstanceId, mode: FieldMode) -> bool {
@@ -26,7 +26,7 @@ pub(super) fn carried(id: InstanceId) -> Array<Gd<RigidBody3D>> {
 }
 
 pub(super) fn stop(id: InstanceId) {
-    runtime::command(move |runtime| {
-        (runtime.systems.control.fields).set_mode(id, FieldMode::Off, &mut runtime.world)
+    runtime::command(move |systems, world| {
+        systems.control.fields.set_mode(id, FieldMode::Off, world)
     });
 }

@@ -186,14 +186,14 @@ impl WhaliumGlove {
     #[func(gd_self)]
     fn notify_teleport(this: Gd<Self>) {
         let id = this.instance_id();
-        runtime::command(move |runtime| runtime.systems.announce_teleport(id));
+        runtime::command(move |systems, _| systems.announce_teleport(id));
     }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
     /// configuration warnings.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        setup_warnings::glove(self)
+        setup_warnings::of(self, setup_warnings::glove)
     }
 }
 
@@ -229,11 +229,7 @@ impl Described for WhaliumGlove {
 
 fn start(glove: &Gd<WhaliumGlove>, mode: FieldMode) {
     let (id, profile) = (glove.instance_id(), glove.bind().profile());
-    runtime::command(move |runtime| {
-        runtime
-            .systems
-            .control
-            .fields
-            .start_glove(id, profile, mode, &mut runtime.world)
+    runtime::command(move |systems, world| {
+        systems.control.fields.start_glove(id, profile, mode, world)
     });
 }

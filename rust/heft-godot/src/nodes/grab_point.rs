@@ -61,7 +61,7 @@ impl HeftGrabPoint {
     /// configuration warnings.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        setup_warnings::grab_point(self)
+        setup_warnings::of(self, setup_warnings::grab_point)
     }
 }
 

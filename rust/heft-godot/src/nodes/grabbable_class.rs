@@ -89,7 +89,7 @@ macro_rules! grabbable_class {
             /// same as configuration warnings.
             #[func]
             fn get_setup_warnings(&self) -> PackedStringArray {
-                $warnings(self)
+                setup_warnings::of(self, $warnings)
             }
         }
 
@@ -117,8 +117,8 @@ macro_rules! grabbable_class {
 pub(super) use grabbable_class;
 
 pub(super) fn hands_on(body: InstanceId) -> Vec<Gd<HeftHand>> {
-    let hands = runtime::ask(|runtime| {
-        let hands = runtime.systems.control.holding.hands_on(body);
+    let hands = runtime::ask(|systems, _| {
+        let hands = systems.control.holding.hands_on(body);
         hands
             .filter_map(|hand| crate::engine::node(hand.id()))
             .collect()

@@ -11,10 +11,9 @@ use super::setting::{Link, Owner, Setting};
 use super::setup_warnings;
 use crate::engine::convert::vector3;
 use crate::engine::{self, report};
-use crate::runtime::Runtime;
 use crate::runtime::{self, Described};
 use crate::systems::holding::{Hand, HandProfile};
-use crate::world::Side;
+use crate::world::{Side, World};
 
 /// A hand that grabs, carries and throws.
 ///
@@ -135,27 +134,21 @@ impl HeftHand {
             );
             return false;
         };
-        runtime::act(|runtime| runtime.systems.control.grab(id, body, &mut runtime.world))
-            .unwrap_or(false)
+        runtime::act(|systems, world| systems.control.grab(id, body, world)).unwrap_or(false)
     }
 
     /// Grabs the body that [method get_hovered] returns. Returns `false` if there is none.
     #[func(gd_self)]
     fn grab_nearest(this: Gd<Self>) -> bool {
-        runtime::act(|runtime| {
-            runtime
-                .systems
-                .control
-                .grab_nearest(this.instance_id(), &mut runtime.world)
-        })
-        .unwrap_or(false)
+        runtime::act(|systems, world| systems.control.grab_nearest(this.instance_id(), world))
+            .unwrap_or(false)
     }
 
     /// Lets go. The body is thrown with the hand's motion, unless another hand still has it.
     #[func(gd_self)]
     fn release(this: Gd<Self>) {
         let id = this.instance_id();
-        runtime::command(move |runtime| runtime.systems.control.release(id, &mut runtime.world));
+        runtime::command(move |systems, world| systems.control.release(id, world));
     }
 
     /// Returns the body that it holds, or null.
@@ -174,18 +167,9 @@ impl HeftHand {
     /// half of its `break_distance` away.
     #[func(gd_self)]
     fn is_blocked(this: Gd<Self>) -> bool {
-        let blocked = state(&this, |hand, runtime| {
-            Some(
-                runtime
-                    .systems
-                    .control
-                    .holding
-                    .hold_on(hand.held?)?
-                    .state
-                    .blocked,
-            )
-        });
-        blocked.flatten().unwrap_or(false)
+        let held = state(&this, |hand, _| hand.held).flatten();
+        runtime::ask(|systems, _| Some(systems.control.holding.hold_on(held?)?.state.blocked))
+            == Some(Some(true))
     }
 
     /// Returns `false` while its controller has lost tracking. It then keeps what it holds.
@@ -211,7 +195,7 @@ impl HeftHand {
     #[func(gd_self)]
     fn notify_teleport(this: Gd<Self>) {
         let id = this.instance_id();
-        runtime::command(move |runtime| runtime.systems.announce_teleport(id));
+        runtime::command(move |systems, _| systems.announce_teleport(id));
     }
 
     /// Vibrates its controller at [param amplitude] from 0 to 1, times [member haptic_strength],
@@ -225,12 +209,10 @@ impl HeftHand {
                 "pulse() needs an amplitude and a time that are finite and not negative.",
             );
         }
-        runtime::command(move |runtime| {
-            if let Some(hand) = runtime.systems.control.holding.hand(id) {
-                hand.pulse(
-                    Pulse::new(amplitude.min(1.0), seconds.min(10.0)),
-                    &mut runtime.world.events,
-                );
+        runtime::command(move |systems, world| {
+            if let Some(hand) = systems.control.holding.hand(id) {
+                let pulse = Pulse::new(amplitude.min(1.0), seconds.min(10.0));
+                hand.pulse(pulse, &mut world.events);
             }
         });
     }
@@ -239,23 +221,19 @@ impl HeftHand {
     /// configuration warnings.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        setup_warnings::hand(self)
+        setup_warnings::of(self, setup_warnings::hand)
     }
 }
 
 /// `None` outside the tree.
-fn state<R>(node: &Gd<HeftHand>, read: impl FnOnce(&Hand, &Runtime) -> R) -> Option<R> {
-    runtime::ask(|runtime| {
-        Some(read(
-            runtime.systems.control.holding.hand(node.instance_id())?,
-            runtime,
-        ))
-    })?
+fn state<R>(node: &Gd<HeftHand>, read: impl FnOnce(&Hand, &World) -> R) -> Option<R> {
+    let id = node.instance_id();
+    runtime::ask(|systems, world| Some(read(systems.control.holding.hand(id)?, world)))?
 }
 
 fn velocity(node: &Gd<HeftHand>) -> Velocity {
-    state(node, |hand, runtime| {
-        hand.tracker.model.velocity(&runtime.world.clock)
+    state(node, |hand, world| {
+        hand.tracker.model.velocity(&world.clock)
     })
     .unwrap_or_default()
 }

@@ -5,12 +5,50 @@ use godot::classes::{Engine, RigidBody3D};
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
+use crate::engine::convert::is_near;
 use crate::engine::server;
 use crate::runtime::{self, Described};
 
-/// The two classes have the same settings, with other units and help.
-macro_rules! describe_mechanism {
-    ($class:ident, $freedom:expr) => {
+/// Declares a grabbable class that is a mechanism. The two have the same settings, with other
+/// units and help.
+macro_rules! mechanism_class {
+    (
+        $(#[doc = $doc:tt])*
+        struct $class:ident { $($fields:tt)* }
+        init($of:ident) { $($init:tt)* }
+        freedom = $freedom:expr;
+        warnings = $warnings:path;
+    ) => {
+        super::grabbable_class::grabbable_class! {
+            $(#[doc = $doc])*
+            struct $class { $($fields)* }
+            after_grabbing { shown_value: std::rc::Rc<std::cell::Cell<f64>>, }
+            init($of) { $($init)* shown_value: Default::default(), }
+            on_notification = super::mechanism::on_notification;
+            warnings = $warnings;
+
+            api {
+                /// Emitted when it has moved, with the new [member value].
+                #[signal]
+                fn value_changed(value: f32);
+
+                /// Emitted when it arrives at a limit. [param upper] tells which.
+                #[signal]
+                fn limit_reached(upper: bool);
+
+                /// Emitted when it arrives at the notch at [param index] times [member detent_spacing].
+                #[signal]
+                fn detent_reached(index: i64);
+
+                /// Returns where [member value] is between the limits, from 0 at the lower to 1 at the upper.
+                #[func]
+                fn get_ratio(&self) -> f32 {
+                    let limits = [self.lower_limit.get(), self.upper_limit.get()];
+                    heft_core::mechanism::ratio(self.value.get(), limits)
+                }
+            }
+        }
+
         impl crate::runtime::Described for $class {
             type Profile = (
                 crate::world::GrabProfile,
@@ -48,7 +86,7 @@ macro_rules! describe_mechanism {
         }
     };
 }
-pub(super) use describe_mechanism;
+pub(super) use mechanism_class;
 
 pub(super) fn on_notification<T: Described + WithBaseField<Base = RigidBody3D>>(
     node: &mut T,
@@ -67,18 +105,14 @@ pub(super) fn on_notification<T: Described + WithBaseField<Base = RigidBody3D>>(
         }
         _ => return,
     };
-    runtime::notify(node, move |runtime, id| {
-        runtime.systems.control.mechanisms.moved(id, placed_at)
+    runtime::notify(node, move |systems, _, id| {
+        systems.control.mechanisms.moved(id, placed_at)
     });
 }
 
 /// Tells the engine's own writes to the node from those of a game.
 fn is_where_simulated(body: &RigidBody3D) -> bool {
-    server::transform(body.get_rid()).is_some_and(|simulated| {
-        let placed = body.get_global_transform();
-        let rounding = 1e-5 + 1e-6 * placed.origin.length();
-        let rows_match =
-            (0..3).all(|row| placed.basis.rows[row].distance_to(simulated.basis.rows[row]) < 1e-4);
-        rows_match && placed.origin.distance_to(simulated.origin) < rounding
-    })
+    let placed = body.get_global_transform();
+    let rounding = 1e-5 + 1e-6 * placed.origin.length();
+    server::transform(body.get_rid()).is_some_and(|own| is_near(placed, own, 1e-4, rounding))
 }

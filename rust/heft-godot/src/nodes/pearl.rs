@@ -10,7 +10,6 @@ use super::setting::Setting;
 use super::setup_warnings;
 use crate::engine::convert::vec3;
 use crate::engine::report;
-use crate::runtime::Runtime;
 use crate::runtime::{self, Described};
 use crate::systems::control::Control;
 use crate::systems::fields::{Pearl, PearlProfile};
@@ -174,13 +173,8 @@ grabbable_class! {
         /// Returns whether it is fixed in the air.
         #[func(gd_self)]
         fn is_suspended(this: Gd<Self>) -> bool {
-            runtime::ask(|runtime| {
-                runtime
-                    .systems
-                    .control
-                    .fields
-                    .is_suspended(this.instance_id())
-            }) == Some(true)
+            let id = this.instance_id();
+            runtime::ask(|systems, _| systems.control.fields.is_suspended(id)) == Some(true)
         }
 
         /// Drops its cargo and flies to the [Node3D] [param target], jumping past whatever stops it. An empty
@@ -256,7 +250,7 @@ fn order(
     act: impl FnOnce(&mut Pearl, &mut World) + 'static,
 ) {
     let (id, (_, profile)) = (pearl.instance_id(), pearl.bind().profile());
-    runtime::command(move |Runtime { systems, world, .. }| {
+    runtime::command(move |systems, world| {
         systems.control.fields.list_pearl(id, profile);
         if let Some(pearl) = prepare(&mut systems.control, id, world) {
             act(pearl, world);

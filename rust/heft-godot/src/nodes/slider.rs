@@ -1,15 +1,11 @@
-use std::cell::Cell;
-use std::rc::Rc;
-
 use godot::prelude::*;
-use heft_core::mechanism::{Freedom, ratio};
+use heft_core::mechanism::Freedom;
 
-use super::grabbable_class::grabbable_class;
-use super::mechanism::{self, describe_mechanism};
+use super::mechanism::mechanism_class;
 use super::setting::{Setting, SharedSetting};
 use super::setup_warnings;
 
-grabbable_class! {
+mechanism_class! {
     /// A drawer, bolt or sliding door that hands can move.
     ///
     /// It slides along [member axis], and is anchored to its parent with no joint to set up. Give it a
@@ -65,10 +61,6 @@ grabbable_class! {
         pub(super) detent_strength: Setting<f32>,
     }
 
-    after_grabbing {
-        shown_value: Rc<Cell<f64>>,
-    }
-
     init(of) {
         enabled: of.flag("enabled", true),
         axis: of.axis("axis", Vector3::BACK),
@@ -83,34 +75,8 @@ grabbable_class! {
         spring_rest: of.number("spring_rest", 0.0, -10000.0..=10000.0),
         detent_spacing: of.number("detent_spacing", 0.0, 0.0..=10000.0),
         detent_strength: of.number("detent_strength", 10.0, 0.0..=1e6),
-        shown_value: Rc::default(),
     }
 
-    on_notification = mechanism::on_notification;
+    freedom = Freedom::Slide;
     warnings = setup_warnings::slider;
-
-    api {
-        /// Emitted when it has moved, with the new [member value].
-        #[signal]
-        fn value_changed(value: f32);
-
-        /// Emitted when it arrives at a limit. [param upper] tells which.
-        #[signal]
-        fn limit_reached(upper: bool);
-
-        /// Emitted when it arrives at the notch at [param index] times [member detent_spacing].
-        #[signal]
-        fn detent_reached(index: i64);
-
-        /// Returns where [member value] is between the limits, from 0 at the lower to 1 at the upper.
-        #[func]
-        fn get_ratio(&self) -> f32 {
-            ratio(
-                self.value.get(),
-                [self.lower_limit.get(), self.upper_limit.get()],
-            )
-        }
-    }
 }
-
-describe_mechanism!(VelocitySlider, Freedom::Slide);

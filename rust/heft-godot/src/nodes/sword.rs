@@ -89,8 +89,8 @@ grabbable_class! {
         /// the sum for two. It is 1 while the sword is not held.
         #[func(gd_self)]
         fn get_strength(this: Gd<Self>) -> f32 {
-            let strength = runtime::ask(|runtime| {
-                let hands = runtime.systems.control.holding.hands_on(this.instance_id());
+            let strength = runtime::ask(|systems, _| {
+                let hands = systems.control.holding.hands_on(this.instance_id());
                 hands
                     .map(Hand::stiffness)
                     .reduce(|sum, strength| sum + strength)

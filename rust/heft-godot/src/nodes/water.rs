@@ -86,7 +86,7 @@ impl HeftWater {
     /// configuration warnings.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        setup_warnings::water(self)
+        setup_warnings::of(self, setup_warnings::water)
     }
 }
 

@@ -6,12 +6,16 @@ use std::collections::VecDeque;
 use godot::classes::Engine;
 use godot::prelude::*;
 
-use super::{Runtime, Update};
+use super::Update;
+use crate::systems::Systems;
+use crate::world::World;
+
+type Command = Box<dyn FnOnce(&mut Systems, &mut World)>;
 
 pub(super) enum Message {
     /// One of the node's settings was written. It may be freed by now, or outside the tree.
     Changed(InstanceId, Update),
-    Command(Box<dyn FnOnce(&mut Runtime)>),
+    Command(Command),
 }
 
 thread_local! {
@@ -32,11 +36,11 @@ pub(super) fn post(message: Message) -> bool {
     true
 }
 
-pub(super) fn drain(runtime: &mut Runtime) {
+pub(super) fn drain(systems: &mut Systems, world: &mut World) {
     while let Some(message) = INBOX.with_borrow_mut(VecDeque::pop_front) {
         match message {
-            Message::Changed(node, update) => update(runtime, node),
-            Message::Command(order) => order(runtime),
+            Message::Changed(node, update) => update(systems, world, node),
+            Message::Command(order) => order(systems, world),
         }
     }
 }

@@ -5,7 +5,6 @@ mod registry;
 mod signals;
 mod stepper;
 mod tick;
-mod timer;
 
 use std::cell::RefCell;
 use std::mem::ManuallyDrop;
@@ -20,10 +19,10 @@ pub use self::registry::{Described, Update, update};
 use crate::systems::Systems;
 use crate::world::World;
 
-pub struct Runtime {
-    pub world: World,
-    pub systems: Systems,
-    timer: timer::FrameTimer,
+#[derive(Default)]
+struct Runtime {
+    world: World,
+    systems: Systems,
 }
 
 thread_local! {
@@ -33,35 +32,31 @@ thread_local! {
 
 /// Reads or changes the runtime. The caller must have no node bound, so use `#[func(gd_self)]`.
 /// `None` in the editor, and inside a script that the engine called back in the middle of a step.
-pub fn ask<R>(question: impl FnOnce(&mut Runtime) -> R) -> Option<R> {
+pub fn ask<R>(question: impl FnOnce(&mut Systems, &mut World) -> R) -> Option<R> {
     RUNTIME.with(|cell| {
         let mut slot = cell.try_borrow_mut().ok()?;
         if slot.is_none() && Engine::singleton().is_editor_hint() {
             return None;
         }
-        let runtime = slot.get_or_insert_with(|| Runtime {
-            world: World::new(),
-            systems: Systems::default(),
-            timer: timer::FrameTimer::default(),
-        });
-        inbox::drain(runtime);
-        let answer = question(runtime);
-        inbox::drain(runtime);
+        let Runtime { systems, world } = slot.get_or_insert_default();
+        inbox::drain(systems, world);
+        let answer = question(systems, world);
+        inbox::drain(systems, world);
         Some(answer)
     })
 }
 
 /// Like [`ask`], and then emits the signals that it caused.
-pub fn act<R>(action: impl FnOnce(&mut Runtime) -> R) -> Option<R> {
+pub fn act<R>(action: impl FnOnce(&mut Systems, &mut World) -> R) -> Option<R> {
     let outcome = ask(action)?;
     signals::flush();
     Some(outcome)
 }
 
 /// Like [`act`], for an order that must not be lost: in the middle of a step it waits its turn.
-pub fn command(order: impl FnOnce(&mut Runtime) + 'static) {
+pub fn command(order: impl FnOnce(&mut Systems, &mut World) + 'static) {
     if inbox::post(Message::Command(Box::new(order))) {
-        act(|_| ());
+        act(|_, _| ());
     }
 }
 
@@ -69,14 +64,16 @@ pub fn command(order: impl FnOnce(&mut Runtime) + 'static) {
 /// and a handler could not free or add anything.
 pub fn notify<T: WithBaseField>(
     node: &mut T,
-    news: impl FnOnce(&mut Runtime, InstanceId) + 'static,
+    news: impl FnOnce(&mut Systems, &mut World, InstanceId) + 'static,
 ) {
     let id = node.to_gd().instance_id();
     // Lets the runtime bind this node again.
     let _unbound = node.base_mut();
-    if inbox::post(Message::Command(Box::new(move |runtime| news(runtime, id)))) {
+    if inbox::post(Message::Command(Box::new(move |systems, world| {
+        news(systems, world, id)
+    }))) {
         stepper::ensure();
-        ask(|_| ());
+        ask(|_, _| ());
     }
 }
 

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
-use super::Runtime;
 use crate::engine;
+use crate::systems::Systems;
 use crate::systems::bots::BotProfile;
 use crate::systems::buttons::ButtonProfile;
 use crate::systems::endurance::EnergyPool;
@@ -14,7 +14,7 @@ use crate::systems::fields::{ComponentProfile, GloveProfile, PearlProfile};
 use crate::systems::holding::{GrabPointProfile, HandProfile};
 use crate::systems::mechanisms::MechanismProfile;
 use crate::systems::paddling::{BladeProfile, BoardProfile, WaterProfile};
-use crate::world::GrabProfile;
+use crate::world::{GrabProfile, World};
 
 /// A node class that takes part in the game.
 pub trait Described: WithBaseField + Inherits<Node> {
@@ -25,51 +25,51 @@ pub trait Described: WithBaseField + Inherits<Node> {
 
 pub trait Profile: Sized {
     /// The node is in the tree.
-    fn enter(self, node: InstanceId, runtime: &mut Runtime);
+    fn enter(self, node: InstanceId, systems: &mut Systems, world: &mut World);
     /// The node may be unknown to the system, and outside the tree.
-    fn update(self, node: InstanceId, runtime: &mut Runtime);
+    fn update(self, node: InstanceId, systems: &mut Systems, world: &mut World);
     /// The node may be unknown to the system, and freed.
-    fn leave(node: InstanceId, runtime: &mut Runtime);
+    fn leave(node: InstanceId, systems: &mut Systems, world: &mut World);
 }
 
 /// [`update`] for one class.
-pub type Update = fn(&mut Runtime, InstanceId);
+pub type Update = fn(&mut Systems, &mut World, InstanceId);
 
 /// The message may have waited, and the node gone again.
-pub(super) fn enter<T: Described>(runtime: &mut Runtime, id: InstanceId) {
+pub(super) fn enter<T: Described>(systems: &mut Systems, world: &mut World, id: InstanceId) {
     if let Some(node) =
         engine::node::<T>(id).filter(|node| node.upcast_ref::<Node>().is_inside_tree())
     {
         let profile = node.bind().profile();
-        profile.enter(id, runtime);
+        profile.enter(id, systems, world);
     }
 }
 
-pub fn update<T: Described>(runtime: &mut Runtime, id: InstanceId) {
+pub fn update<T: Described>(systems: &mut Systems, world: &mut World, id: InstanceId) {
     if let Some(profile) = engine::node::<T>(id).map(|node| node.bind().profile()) {
-        profile.update(id, runtime);
+        profile.update(id, systems, world);
     }
 }
 
-pub(super) fn leave<T: Described>(runtime: &mut Runtime, id: InstanceId) {
-    T::Profile::leave(id, runtime);
+pub(super) fn leave<T: Described>(systems: &mut Systems, world: &mut World, id: InstanceId) {
+    T::Profile::leave(id, systems, world);
 }
 
 /// A node that is two things, such as a grabbable and a mechanism.
 impl<A: Profile, B: Profile> Profile for (A, B) {
-    fn enter(self, node: InstanceId, runtime: &mut Runtime) {
-        self.0.enter(node, runtime);
-        self.1.enter(node, runtime);
+    fn enter(self, node: InstanceId, systems: &mut Systems, world: &mut World) {
+        self.0.enter(node, systems, world);
+        self.1.enter(node, systems, world);
     }
 
-    fn update(self, node: InstanceId, runtime: &mut Runtime) {
-        self.0.update(node, runtime);
-        self.1.update(node, runtime);
+    fn update(self, node: InstanceId, systems: &mut Systems, world: &mut World) {
+        self.0.update(node, systems, world);
+        self.1.update(node, systems, world);
     }
 
-    fn leave(node: InstanceId, runtime: &mut Runtime) {
-        A::leave(node, runtime);
-        B::leave(node, runtime);
+    fn leave(node: InstanceId, systems: &mut Systems, world: &mut World) {
+        A::leave(node, systems, world);
+        B::leave(node, systems, world);
     }
 }
 
@@ -77,16 +77,16 @@ impl<A: Profile, B: Profile> Profile for (A, B) {
 macro_rules! route {
     ($($profile:ty => $($system:ident).+ [$enter:ident, $update:ident, $leave:ident];)*) => {$(
         impl Profile for $profile {
-            fn enter(self, node: InstanceId, runtime: &mut Runtime) {
-                runtime.systems.$($system).+.$enter(node, self, &mut runtime.world);
+            fn enter(self, node: InstanceId, systems: &mut Systems, world: &mut World) {
+                systems.$($system).+.$enter(node, self, world);
             }
 
-            fn update(self, node: InstanceId, runtime: &mut Runtime) {
-                runtime.systems.$($system).+.$update(node, self, &mut runtime.world);
+            fn update(self, node: InstanceId, systems: &mut Systems, world: &mut World) {
+                systems.$($system).+.$update(node, self, world);
             }
 
-            fn leave(node: InstanceId, runtime: &mut Runtime) {
-                runtime.systems.$($system).+.$leave(node, &mut runtime.world);
+            fn leave(node: InstanceId, systems: &mut Systems, world: &mut World) {
+                systems.$($system).+.$leave(node, world);
             }
         }
     )*};

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use super::{RUNTIME, command};
 use crate::engine::convert::vector3;
 use crate::engine::{self, xr};
-use crate::world::{Event, Hit, attach_overlay};
+use crate::world::{Event, Strike, attach_overlay};
 
 /// Handlers that undo each other for ever must not hang the game. The rest wait for the next flush.
 const MAX_IN_ONE_FLUSH: usize = 4096;
@@ -72,9 +72,7 @@ fn dispatch(id: InstanceId, event: Event) {
                 xr::vibrate(&mut controller, pulse);
             }
         }
-        Event::Offer(body) => {
-            command(move |runtime| runtime.systems.control.offer(id, body, &mut runtime.world))
-        }
+        Event::Offer(body) => command(move |systems, world| systems.control.offer(id, body, world)),
         Event::ShowOverlay {
             parent,
             subject,
@@ -94,7 +92,7 @@ fn node(id: Option<InstanceId>) -> Variant {
         .to_variant()
 }
 
-fn arguments(hit: Hit) -> [Variant; 3] {
+fn arguments(hit: Strike) -> [Variant; 3] {
     [
         node(hit.other),
         vector3(hit.point).to_variant(),

@@ -80,8 +80,8 @@ impl HeftStepper {
     #[func]
     fn on_node_added(node: Gd<Node>) {
         if let Ok(shape) = node.try_cast::<CollisionShape3D>() {
-            inbox::post(Message::Changed(shape.instance_id(), |runtime, shape| {
-                runtime.world.physics.shapes.expect(shape)
+            inbox::post(Message::Changed(shape.instance_id(), |_, world, shape| {
+                world.physics.shapes.expect(shape)
             }));
         }
     }

@@ -2,36 +2,26 @@
 
 use godot::prelude::*;
 
-use super::{Runtime, act, ask, signals};
+use super::{act, ask, signals};
 use crate::systems::Systems;
 use crate::world::World;
 
 /// Runs after the game's `_physics_process`, so that its locomotion is already done.
 pub(super) fn tick(tree: &SceneTree, delta: f32) {
-    let waves = ask(
-        |Runtime {
-             world,
-             systems,
-             timer,
-         }| {
-            timer.begin_tick(&mut world.clock, delta);
-            world.paused = tree.is_paused();
-            world.physics.begin_tick();
-            world.bodies.purge(world.physics.tick);
-
-            // What hands are attached to moves before they are read.
-            systems.bots.step(&mut systems.control, world);
-            systems.paddling.begin_tick(world);
-            observe(systems, world);
-            systems.paddling.probe(world)
-        },
-    );
+    let waves = ask(|systems, world| {
+        world.begin_tick(delta, tree.is_paused());
+        // What hands are attached to moves before they are read.
+        systems.bots.step(&mut systems.control, world);
+        systems.paddling.begin_tick(world);
+        observe(systems, world);
+        systems.paddling.probe(world)
+    });
     // The runtime is free here, for anything that must call a game's script.
     if let Some(mut waves) = waves.flatten() {
         waves.answer();
-        ask(|runtime| runtime.systems.paddling.apply_waves(waves));
+        ask(|systems, _| systems.paddling.waters.apply_waves(waves));
     }
-    ask(|Runtime { world, systems, .. }| {
+    ask(|systems, world| {
         world.solver.begin_tick(&mut world.bodies);
         systems.control.holding.end_impossible_holds(world);
         systems.control.holding.update_hovers(world);
@@ -46,53 +36,33 @@ pub(super) fn tick(tree: &SceneTree, delta: f32) {
         systems.step_buttons(world);
     });
     if signals::flush() {
-        ask(|runtime| {
-            runtime
-                .systems
-                .control
-                .fields
-                .place_welded(&mut runtime.world)
-        });
+        ask(|systems, world| systems.control.fields.place_welded(world));
     }
 }
 
 /// Runs before any `_process`, so a node that is moved there is read at the same point of every frame.
 pub(super) fn begin_frame() {
-    act(
-        |Runtime {
-             world,
-             systems,
-             timer,
-         }| {
-            if timer.open_frame(&mut world.clock, None) {
-                systems.paddling.undo_draw(world);
-                observe(systems, world);
-                systems.control.obey_inputs(world);
-                systems.step_buttons(world);
-            }
-        },
-    );
+    act(|systems, world| {
+        if world.open_frame(None) {
+            systems.paddling.undo_draw(world);
+            observe(systems, world);
+            systems.control.obey_inputs(world);
+            systems.step_buttons(world);
+        }
+    });
 }
 
 /// Runs after the game's `_process`.
 pub(super) fn draw(tree: &SceneTree) {
-    act(
-        |Runtime {
-             world,
-             systems,
-             timer,
-         }| {
-            timer.close_frame(&mut world.clock);
-            world.paused = tree.is_paused();
-            world.interpolating = tree.is_physics_interpolation_enabled();
-            // Each is drawn after what may carry it.
-            systems.paddling.draw(world);
-            systems.control.holding.end_impossible_holds(world);
-            systems.control.mechanisms.draw(world);
-            systems.control.holding.draw(world);
-            systems.control.fields.draw(world);
-        },
-    );
+    act(|systems, world| {
+        world.close_frame(tree);
+        // Each is drawn after what may carry it.
+        systems.paddling.draw(world);
+        systems.control.holding.end_impossible_holds(world);
+        systems.control.mechanisms.draw(world);
+        systems.control.holding.draw(world);
+        systems.control.fields.draw(world);
+    });
 }
 
 /// Reads every tracker: on each tick, and on each frame that has none.
@@ -107,7 +77,6 @@ fn step_bodies(systems: &mut Systems, world: &mut World) {
     let control = &mut systems.control;
     // First, so that held things meet each board at its true velocity.
     systems.paddling.step(&control.holding, world);
-
     control.holding.submit(world);
     control.fields.submit(&control.holding, world);
     control.mechanisms.submit(&control.holding, world);

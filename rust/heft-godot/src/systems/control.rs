@@ -1,9 +1,10 @@
 //! The systems that take control of bodies, and the passing of a body from one to another.
 
 use godot::prelude::*;
+use heft_core::grip::GripInput;
 
 use super::fields::{Fields, Pearl};
-use super::holding::{GrabPlan, GripInput, Holding};
+use super::holding::{GrabPlan, Holding};
 use super::mechanisms::Mechanisms;
 use crate::world::World;
 

@@ -7,7 +7,7 @@ use slotmap::{DefaultKey, SlotMap};
 
 use super::overrides::Override;
 use super::record::{BodyRecord, Controller};
-use crate::engine::NodeRef;
+use crate::engine::{NodeRef, Placement};
 
 /// A game's own bodies leave with no message. Looking at every record this rarely costs nothing.
 const TICKS_BETWEEN_PURGES: u64 = 256;
@@ -62,6 +62,28 @@ impl Bodies {
         self.records
             .get_mut(body.key)
             .filter(|record| record.is_present())
+    }
+
+    /// The record of a node in the tree, if it has one.
+    pub fn of_node(&self, id: InstanceId) -> Option<&BodyRecord> {
+        self.get(*self.handles.get(&id)?)
+    }
+
+    /// The record of a body or an area in the tree, which gets one if it has none.
+    pub fn entry(&mut self, id: InstanceId) -> Option<&mut BodyRecord> {
+        self.enter(id).and_then(|body| self.get_mut(body))
+    }
+
+    /// Does nothing to a body that has left the tree.
+    pub fn borrow(&mut self, body: BodyHandle, setting: Override) {
+        if let Some(record) = self.get_mut(body) {
+            record.overrides.set(setting);
+        }
+    }
+
+    /// Draws a body somewhere. `None` if it has left the tree, which the move can bring about.
+    pub fn show(&mut self, body: BodyHandle, placement: &Placement) -> Option<()> {
+        self.get_mut(body)?.show(placement)
     }
 
     /// `None` unless it is a rigid body.

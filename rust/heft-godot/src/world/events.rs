@@ -13,7 +13,7 @@ use heft_core::grip::Pulse;
 use super::profile::BladeHit;
 
 #[derive(Clone, Copy)]
-pub struct Hit {
+pub struct Strike {
     pub other: Option<InstanceId>,
     pub point: Vec3,
     pub speed: f32,
@@ -25,8 +25,8 @@ pub enum Event {
     /// With the other party for a hand or a grabbable, and with none for a button.
     Released(Option<InstanceId>),
     HoverChanged(Option<InstanceId>),
-    Struck(Hit),
-    Clashed(Hit),
+    Struck(Strike),
+    Clashed(Strike),
     ValueChanged(f32),
     DetentReached(i64),
     LimitReached(bool),
@@ -42,7 +42,7 @@ pub enum Event {
     SleepingStateChanged,
     EnteredWater(f32),
     ExitedWater,
-    SurfaceHit(Hit),
+    SurfaceHit(Strike),
     Swished(f32),
 
     /// Sets what a blade's getters say during the signal that follows.

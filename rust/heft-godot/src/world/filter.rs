@@ -21,8 +21,14 @@ impl CollisionFilter {
         self.nodes.clear();
         self.exceptions.clear();
     }
+}
 
-    pub(super) fn is_excepted(&mut self, a: BodyId, b: BodyId) -> bool {
+impl PairFilter for CollisionFilter {
+    fn rules(&self) -> &PairRules {
+        &self.rules
+    }
+
+    fn is_excepted(&mut self, a: BodyId, b: BodyId) -> bool {
         let nodes = self.nodes.get(&a).copied().zip(self.nodes.get(&b).copied());
         nodes.is_some_and(|(a, b)| {
             [(a, b), (b, a)].into_iter().any(|(node, other)| {
@@ -32,17 +38,9 @@ impl CollisionFilter {
             })
         })
     }
-}
 
-impl PairFilter for CollisionFilter {
-    fn rules(&self) -> &PairRules {
-        &self.rules
-    }
-
-    fn confirm(&mut self, a: &mut Body, b: &mut Body) -> bool {
-        describe_material(a);
-        describe_material(b);
-        !self.is_excepted(a.id, b.id)
+    fn describe_material(&mut self, body: &mut Body) {
+        describe_material(body);
     }
 }
 

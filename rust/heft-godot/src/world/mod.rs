@@ -14,11 +14,17 @@ mod rigs;
 mod solver;
 mod tracker;
 
+use std::rc::Rc;
+use std::time::Instant;
+
+use glam::Mat3;
+use godot::classes::SceneTree;
 use heft_core::dynamics::Body;
-use heft_core::tracking::Clock;
+use heft_core::geometry::Collider;
+use heft_core::tracking::{Clock, FrameTimer};
 
 pub use bodies::{Bodies, BodyHandle};
-pub use events::{Event, Events, Hit};
+pub use events::{Event, Events, Strike};
 pub use filter::are_excepted;
 pub use obstacles::Surroundings;
 pub use overlay::{Overlay, OverlayMaterials, attach_overlay};
@@ -29,8 +35,9 @@ pub use rigs::Rigs;
 pub use solver::{Solver, SolverKey};
 pub use tracker::Tracker;
 
-use crate::engine::{Physics, Rigid};
+use crate::engine::{Physics, Rigid, time};
 
+#[derive(Default)]
 pub struct World {
     pub clock: Clock,
     /// Whether the scene tree is paused, and with it the physics server.
@@ -43,21 +50,35 @@ pub struct World {
     pub solver: Solver,
     pub events: Events,
     releases: releases::Releases,
+    timer: FrameTimer,
+    last_frame: Option<Instant>,
 }
 
 impl World {
-    pub fn new() -> Self {
-        Self {
-            clock: Clock::default(),
-            paused: false,
-            interpolating: false,
-            physics: Physics::new(),
-            bodies: Bodies::default(),
-            rigs: Rigs::default(),
-            solver: Solver::default(),
-            events: Events::default(),
-            releases: releases::Releases::default(),
+    /// `delta` is the game seconds that the engine will step by.
+    pub fn begin_tick(&mut self, delta: f32, paused: bool) {
+        self.open_frame(Some(delta));
+        self.clock.begin_tick();
+        (self.clock.time_scale, self.paused) = (delta / self.clock.tick_seconds, paused);
+        self.physics.begin_tick();
+        self.bodies.purge(self.physics.tick);
+    }
+
+    /// Opens a frame unless one is open. Returns whether it did.
+    pub fn open_frame(&mut self, tick_delta: Option<f32>) -> bool {
+        let is_new = !self.timer.is_open();
+        if is_new {
+            let timing = time::frame_timing(&mut self.last_frame);
+            self.timer.open(&mut self.clock, &timing, tick_delta);
         }
+        is_new
+    }
+
+    pub fn close_frame(&mut self, tree: &SceneTree) {
+        self.open_frame(None);
+        self.timer.close(&mut self.clock, time::tick_seconds());
+        self.paused = tree.is_paused();
+        self.interpolating = tree.is_physics_interpolation_enabled();
     }
 
     /// The game seconds that this tick lasts.
@@ -95,6 +116,13 @@ impl World {
         self.bodies.get(body).and_then(|_| Rigid::read(body.rid))
     }
 
+    /// A body's shapes as they are in this tick, scaled by `stretch`.
+    pub fn collider(&mut self, body: BodyHandle, stretch: Mat3) -> Option<Rc<Collider>> {
+        let record = self.bodies.get_mut(body)?;
+        let cache = record.collider(&mut self.physics, stretch, Freshness::Current);
+        Some(cache.collider.clone())
+    }
+
     /// Hands a whole body to the solver, which writes its velocity if the solve changes anything.
     pub fn submit(&mut self, body: BodyHandle, rigid: Rigid) -> Option<(SolverKey, &mut Body)> {
         let key = self.stage(body, &rigid)?;
@@ -104,16 +132,11 @@ impl World {
 
     /// Like [`Self::submit`], for a caller that moves the body itself afterwards.
     pub fn stage(&mut self, body: BodyHandle, rigid: &Rigid) -> Option<SolverKey> {
-        let record = self.bodies.get_mut(body)?;
-        let cache = record.collider(
-            &mut self.physics,
-            rigid.placement.stretch,
-            Freshness::Current,
-        );
+        let collider = self.collider(body, rigid.placement.stretch)?;
         let key = self.solver.add(body);
         let staged = self.solver.staged(key);
         rigid.describe(staged, self.clock.dt());
-        staged.collider.copy_from(&cache.collider);
+        staged.collider.copy_from(&collider);
         Some(key)
     }
 }

@@ -1,5 +1,7 @@
 //! All that Heft knows about one body or area, and all that it has borrowed from it.
 
+use std::mem::discriminant;
+
 use glam::Mat3;
 use godot::classes::{Area3D, CollisionObject3D, RigidBody3D};
 use godot::prelude::*;
@@ -13,7 +15,7 @@ use crate::engine::{self, ColliderCache, NodeRef, Physics, ShapeOwner};
 const RECENT_TICKS: u64 = 16;
 
 /// What moves and draws a body, from the lowest priority to the highest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
 pub enum Controller {
     Engine,
     /// The engine moves it, and it is drawn with the held body that it rides on.
@@ -31,16 +33,7 @@ pub enum Controller {
 
 impl Controller {
     pub fn outranks(self, other: Self) -> bool {
-        let priority = |controller| match controller {
-            Self::Engine => 0,
-            Self::Passenger => 1,
-            Self::Flight => 2,
-            Self::Field(_) => 3,
-            Self::Pearl => 4,
-            Self::Hand => 5,
-            Self::Mechanism => 6,
-        };
-        priority(self) > priority(other)
+        discriminant(&self) != discriminant(&other) && self > other
     }
 }
 

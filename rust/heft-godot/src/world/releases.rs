@@ -5,7 +5,7 @@ use godot::prelude::*;
 use heft_core::geometry::nearest;
 use rustc_hash::FxHashMap;
 
-use super::{BodyHandle, ExceptionReason, Freshness, Override, World, are_excepted};
+use super::{BodyHandle, ExceptionReason, Override, World, are_excepted};
 use crate::engine::{Placement, server};
 
 /// Godot Physics counts the time that a body was held still, and would put it to sleep in mid-air.
@@ -80,15 +80,8 @@ impl World {
     fn overlap(&mut self, bodies: [InstanceId; 2]) -> bool {
         let shapes = bodies.map(|id| {
             let body = self.bodies.enter(id)?;
-            let record = self.bodies.get_mut(body)?;
-            let Placement { pose, stretch } = Placement::of_node(record.node()?)?;
-            Some((
-                record
-                    .collider(&mut self.physics, stretch, Freshness::Current)
-                    .collider
-                    .clone(),
-                pose,
-            ))
+            let Placement { pose, stretch } = Placement::of_node(self.bodies.get(body)?.node()?)?;
+            Some((self.collider(body, stretch)?, pose))
         });
         matches!(&shapes, [Some(a), Some(b)] if nearest(&a.0, &a.1, &b.0, &b.1, CLEARANCE).is_some())
     }

@@ -64,44 +64,23 @@ impl Rigs {
 
     /// The vehicle that `node` goes along with.
     pub fn vehicle_under(&self, node: &Gd<Node3D>) -> Option<BodyHandle> {
-        Some(
-            self.vehicles
-                .iter()
-                .find(|vehicle| vehicle.carries(node))?
-                .body,
-        )
+        let vehicle = self.vehicles.iter().find(|vehicle| vehicle.carries(node))?;
+        Some(vehicle.body)
     }
 
     /// Whether `node` is under `body`, or under the rider that the game has named for it.
     pub fn rides(&self, node: &Gd<Node3D>, body: InstanceId) -> bool {
-        is_under(
-            node,
-            [
-                Some(body),
-                self.vehicle(body).and_then(|vehicle| vehicle.assigned),
-            ],
-        )
+        let rider = self.vehicle(body).and_then(|vehicle| vehicle.assigned);
+        is_under(node, [Some(body), rider])
     }
 
-    pub fn set_vehicle(
-        &mut self,
-        body: BodyHandle,
-        assigned: Option<InstanceId>,
-        mounted: Option<InstanceId>,
-    ) {
-        let vehicle = Vehicle {
+    pub fn set_vehicle(&mut self, body: BodyHandle, [assigned, mounted]: [Option<InstanceId>; 2]) {
+        self.remove_vehicle(body.id);
+        self.vehicles.push(Vehicle {
             body,
             assigned,
             mounted,
-        };
-        match self
-            .vehicles
-            .iter_mut()
-            .find(|known| known.body.id == body.id)
-        {
-            Some(known) => *known = vehicle,
-            None => self.vehicles.push(vehicle),
-        }
+        });
     }
 
     pub fn remove_vehicle(&mut self, body: InstanceId) {

@@ -12,9 +12,9 @@ const MAP_SETTING: &str = "xr/openxr/default_action_map";
 
 impl Warnings {
     /// An empty action passes: it is how a game takes over the input.
-    pub(super) fn check_action(&mut self, node: &Gd<Node>, label: &str, action: &StringName) {
+    pub(super) fn check_action(&self, label: &str, action: &StringName) {
         self.add_if(
-            !action.is_empty() && is_missing(node, action),
+            !action.is_empty() && is_missing(&self.node, action),
             &format!(
                 "{label} \"{action}\" is not in the OpenXR action map. Add it in the OpenXR Action \
                  Map panel, or use a name that is there."
@@ -22,9 +22,9 @@ impl Warnings {
         );
     }
 
-    pub(super) fn check_haptics(&mut self, node: &Gd<Node>, strength: f32) {
+    pub(super) fn check_haptics(&self, strength: f32) {
         self.add_if(
-            strength > 0.0 && is_missing(node, &HAPTIC_ACTION.into()),
+            strength > 0.0 && is_missing(&self.node, &HAPTIC_ACTION.into()),
             &format!(
                 "The OpenXR action map has no \"{HAPTIC_ACTION}\" output, so each vibration logs an \
                  error. Add it in the OpenXR Action Map panel, or set Haptic Strength to 0."

@@ -11,23 +11,21 @@ use crate::nodes::*;
 const SCALE_TOLERANCE: f32 = 0.01;
 
 impl Warnings {
-    pub(super) fn of_grabbable(body: &Gd<RigidBody3D>, grab_points_only: bool) -> Self {
-        let mut warnings = Self::default();
-        warnings.check_body(body);
-        warnings.add_if(
+    pub(super) fn check_grabbable(&self, body: &Gd<RigidBody3D>, grab_points_only: bool) {
+        self.check_body(body);
+        self.add_if(
             body.get_collision_layer() == 0,
             "Collision Layer is empty, so no hand finds it. Turn on a layer that the hand's \
              Collision Mask has.",
         );
-        warnings.add_if(
+        self.add_if(
             grab_points_only && !has_grab_point(body),
             "Grab Points Only is on, but it has no grab point. Add a HeftGrabPoint child, or turn \
              Grab Points Only off.",
         );
-        warnings
     }
 
-    pub(super) fn check_body(&mut self, body: &Gd<RigidBody3D>) {
+    pub(super) fn check_body(&self, body: &Gd<RigidBody3D>) {
         self.add_if(
             !has_shape(body),
             "It has no shape, so nothing can touch it. Add a CollisionShape3D child that has a \

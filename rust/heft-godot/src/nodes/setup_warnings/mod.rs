@@ -6,26 +6,42 @@ mod bodies;
 mod checks;
 mod scene;
 
+use std::cell::RefCell;
+
 use godot::classes::RigidBody3D;
+use godot::obj::WithBaseField;
 use godot::prelude::*;
 
 use crate::engine;
 use crate::nodes::*;
 
-#[derive(Default)]
-struct Warnings(PackedStringArray);
+pub struct Warnings {
+    node: Gd<Node>,
+    messages: RefCell<PackedStringArray>,
+}
 
 impl Warnings {
-    fn add_if(&mut self, is_wrong: bool, message: &str) {
+    fn add_if(&self, is_wrong: bool, message: &str) {
         if is_wrong {
-            self.0.push(message);
+            self.messages.borrow_mut().push(message);
         }
     }
 }
 
-pub fn button(button: &TraceButton) -> PackedStringArray {
-    let node = button.to_gd().upcast::<Node>();
-    let mut warnings = Warnings::default();
+/// Runs one of the checks below on its node.
+pub fn of<T: WithBaseField + Inherits<Node>>(
+    node: &T,
+    check: fn(&T, &Warnings),
+) -> PackedStringArray {
+    let warnings = Warnings {
+        node: node.to_gd().upcast(),
+        messages: RefCell::default(),
+    };
+    check(node, &warnings);
+    warnings.messages.into_inner()
+}
+
+pub fn button(button: &TraceButton, warnings: &Warnings) {
     warnings.add_if(
         button.release_threshold.get() >= button.press_threshold.get(),
         "Release Threshold is not below Press Threshold, so a trembling hand presses many times. \
@@ -35,27 +51,22 @@ pub fn button(button: &TraceButton) -> PackedStringArray {
         button
             .cap
             .get()
-            .is_some_and(|cap| engine::contains(&cap, &node)),
+            .is_some_and(|cap| engine::contains(&cap, &warnings.node)),
         "Cap is this button or one of its parents, so it cannot move against the button. \
          Set Cap to a child, such as a MeshInstance3D.",
     );
     warnings.check_mask(
-        &node,
         button.collision_mask.get(),
         "area or moving body",
         bodies::presser_layers,
     );
-    warnings.0
 }
 
-pub fn hand(hand: &HeftHand) -> PackedStringArray {
-    let node = hand.to_gd().upcast::<Node>();
-    let mut warnings = Warnings::default();
-    warnings.check_controller(&node);
-    warnings.check_action(&node, "Grab Action", &hand.grab_action.get());
-    warnings.check_haptics(&node, hand.haptic_strength.get());
+pub fn hand(hand: &HeftHand, warnings: &Warnings) {
+    warnings.check_controller();
+    warnings.check_action("Grab Action", &hand.grab_action.get());
+    warnings.check_haptics(hand.haptic_strength.get());
     warnings.check_mask(
-        &node,
         hand.collision_mask.get(),
         "grabbable",
         bodies::grabbable_layers,
@@ -66,45 +77,40 @@ pub fn hand(hand: &HeftHand) -> PackedStringArray {
         hand.max_torque.get(),
         "it cannot turn anything",
     );
-    warnings.0
 }
 
-pub fn grabbable(body: &VelocityGrabbable) -> PackedStringArray {
-    Warnings::of_grabbable(&body.base(), body.grab_points_only.get()).0
+pub fn grabbable(body: &VelocityGrabbable, warnings: &Warnings) {
+    warnings.check_grabbable(&body.base(), body.grab_points_only.get());
 }
 
-pub fn grab_point(point: &HeftGrabPoint) -> PackedStringArray {
-    let node = point.to_gd().upcast::<Node>();
-    let mut warnings = Warnings::default();
+pub fn grab_point(_: &HeftGrabPoint, warnings: &Warnings) {
     warnings.add_if(
-        !scene::is_edited_root(&node)
-            && !node
+        !scene::is_edited_root(&warnings.node)
+            && !warnings
+                .node
                 .get_parent()
                 .is_some_and(|parent| bodies::is_grabbable(&parent)),
         "Its parent cannot be grabbed. Make it a direct child of a VelocityGrabbable, \
          VelocityHinge, VelocitySlider, SpringSword or WhaliumPearl.",
     );
-    warnings.0
 }
 
-pub fn hinge(hinge: &VelocityHinge) -> PackedStringArray {
-    let mut warnings = Warnings::of_grabbable(&hinge.base(), hinge.grab_points_only.get());
+pub fn hinge(hinge: &VelocityHinge, warnings: &Warnings) {
+    warnings.check_grabbable(&hinge.base(), hinge.grab_points_only.get());
     if hinge.use_limits.get() {
         warnings.check_limits(hinge.lower_limit.get(), hinge.upper_limit.get());
     }
-    warnings.0
 }
 
-pub fn slider(slider: &VelocitySlider) -> PackedStringArray {
-    let mut warnings = Warnings::of_grabbable(&slider.base(), slider.grab_points_only.get());
+pub fn slider(slider: &VelocitySlider, warnings: &Warnings) {
+    warnings.check_grabbable(&slider.base(), slider.grab_points_only.get());
     if slider.use_limits.get() {
         warnings.check_limits(slider.lower_limit.get(), slider.upper_limit.get());
     }
-    warnings.0
 }
 
-pub fn sword(sword: &SpringSword) -> PackedStringArray {
-    let mut warnings = Warnings::of_grabbable(&sword.base(), sword.grab_points_only.get());
+pub fn sword(sword: &SpringSword, warnings: &Warnings) {
+    warnings.check_grabbable(&sword.base(), sword.grab_points_only.get());
     warnings.add_if(
         sword.base().get_collision_mask() == 0,
         "Collision Mask is empty, so the blade hits nothing. Turn on the layers of the level and \
@@ -120,15 +126,13 @@ pub fn sword(sword: &SpringSword) -> PackedStringArray {
         sword.angular_stiffness.get(),
         "it does not turn with the hand",
     );
-    warnings.0
 }
 
-pub fn endurance(endurance: &HeftEndurance) -> PackedStringArray {
-    let node = endurance.to_gd().upcast::<Node>();
-    let mut warnings = Warnings::default();
-    let is_used = |hand: Gd<HeftHand>| hand.bind().endurance.id() == Some(node.instance_id());
+pub fn endurance(endurance: &HeftEndurance, warnings: &Warnings) {
+    let is_used =
+        |hand: Gd<HeftHand>| hand.bind().endurance.id() == Some(warnings.node.instance_id());
     warnings.add_if(
-        scene::are_all_unfit(scene::all(&node).map(is_used)),
+        scene::are_all_unfit(scene::all(&warnings.node).map(is_used)),
         "No hand uses it. Assign it to the Endurance of each of the fighter's HeftHands.",
     );
     warnings.check_above_zero(
@@ -136,35 +140,28 @@ pub fn endurance(endurance: &HeftEndurance) -> PackedStringArray {
         endurance.strength_multiplier.get(),
         "the fighter cannot hold a sword up",
     );
-    warnings.0
 }
 
-pub fn bot(bot: &SwordBot) -> PackedStringArray {
-    let mut warnings = Warnings::default();
+pub fn bot(bot: &SwordBot, warnings: &Warnings) {
     warnings.add_if(
         bot.sword.get().is_none(),
         "It has nothing to fight with. Add a SpringSword to the scene and assign it to Sword.",
     );
-    warnings.0
 }
 
-pub fn water(water: &HeftWater) -> PackedStringArray {
-    let mut warnings = Warnings::default();
+pub fn water(water: &HeftWater, warnings: &Warnings) {
     let size = water.size.get();
     warnings.add_if(
         (size.x == 0.0) != (size.y == 0.0),
         "Only one side of Size is 0, so the water is an endless strip. Set both to 0 for open \
          water, or both above 0 for a pool.",
     );
-    warnings.0
 }
 
-pub fn blade(blade: &PaddleBlade) -> PackedStringArray {
-    let node = blade.to_gd().upcast::<Node>();
-    let mut warnings = Warnings::default();
-    warnings.check_water(&node);
+pub fn blade(blade: &PaddleBlade, warnings: &Warnings) {
+    warnings.check_water();
     warnings.add_if(
-        blade.board.get().is_none() && scene::has::<PaddleBoard>(&node),
+        blade.board.get().is_none() && scene::has::<PaddleBoard>(&warnings.node),
         "Board is not set, so its strokes move nothing. Assign the PaddleBoard to Board.",
     );
     warnings.check_above_zero("Max Force", blade.max_force.get(), "strokes give no thrust");
@@ -173,37 +170,31 @@ pub fn blade(blade: &PaddleBlade) -> PackedStringArray {
         "Collision Mask is empty, so Block On Contact never acts. Turn on the layers of the rocks \
          and the ground.",
     );
-    warnings.0
 }
 
-pub fn board(board: &PaddleBoard) -> PackedStringArray {
-    let node = board.to_gd().upcast::<Node>();
-    let mut warnings = Warnings::default();
+pub fn board(board: &PaddleBoard, warnings: &Warnings) {
     warnings.check_body(&board.base());
-    warnings.check_water(&node);
+    warnings.check_water();
     warnings.add_if(
         board
             .rider
             .get()
-            .is_some_and(|rider| engine::contains(&rider, &node)),
+            .is_some_and(|rider| engine::contains(&rider, &warnings.node)),
         "Rider is this board or one of its parents, so the board would carry itself. \
          Put the rider beside the board in the scene tree.",
     );
-    warnings.0
 }
 
-pub fn glove(glove: &WhaliumGlove) -> PackedStringArray {
-    let node = glove.to_gd().upcast::<Node>();
-    let mut warnings = Warnings::default();
+pub fn glove(glove: &WhaliumGlove, warnings: &Warnings) {
     let (push, pull) = (glove.push_action.get(), glove.pull_action.get());
-    warnings.check_controller(&node);
-    warnings.check_action(&node, "Push Action", &push);
-    warnings.check_action(&node, "Pull Action", &pull);
+    warnings.check_controller();
+    warnings.check_action("Push Action", &push);
+    warnings.check_action("Pull Action", &pull);
     warnings.add_if(
         push == pull && !push.is_empty(),
         "Push Action and Pull Action are the same, so one cancels the other. Change one of them.",
     );
-    warnings.check_field_mask(&node, glove.collision_mask.get());
+    warnings.check_field_mask(glove.collision_mask.get());
     let (size, offset) = (glove.field_size.get(), glove.grab_offset.get());
     let from_centre = (offset - Vector3::FORWARD * size.z / 2.0).abs();
     warnings.add_if(
@@ -211,19 +202,16 @@ pub fn glove(glove: &WhaliumGlove) -> PackedStringArray {
         "Grab Offset is outside the field, so cargo that falls behind is dropped after Release \
          Delay. Move it inside, or make Field Size larger.",
     );
-    warnings.0
 }
 
-pub fn component(component: &WhaliumComponent) -> PackedStringArray {
-    let node = component.to_gd().upcast::<Node>();
-    let mut warnings = Warnings::default();
-    let Some(Ok(body)) = node.get_parent().map(Gd::try_cast::<RigidBody3D>) else {
+pub fn component(component: &WhaliumComponent, warnings: &Warnings) {
+    let Some(Ok(body)) = warnings.node.get_parent().map(Gd::try_cast::<RigidBody3D>) else {
         warnings.add_if(
-            !scene::is_edited_root(&node),
+            !scene::is_edited_root(&warnings.node),
             "Its parent is not a RigidBody3D. Make it a direct child of the body that gloves and \
              pearls should move.",
         );
-        return warnings.0;
+        return;
     };
     warnings.add_if(
         !bodies::has_shape(&body),
@@ -245,12 +233,9 @@ pub fn component(component: &WhaliumComponent) -> PackedStringArray {
             .is_some_and(|socket| !engine::contains(&body, &socket)),
         "Pick Up Socket is not part of the body. Set it to a child of the body, such as a Marker3D.",
     );
-    warnings.0
 }
 
-pub fn pearl(pearl: &WhaliumPearl) -> PackedStringArray {
-    let mut warnings = Warnings::of_grabbable(&pearl.base(), pearl.grab_points_only.get());
-    let node = pearl.to_gd().upcast::<Node>();
-    warnings.check_field_mask(&node, pearl.base().get_collision_mask());
-    warnings.0
+pub fn pearl(pearl: &WhaliumPearl, warnings: &Warnings) {
+    warnings.check_grabbable(&pearl.base(), pearl.grab_points_only.get());
+    warnings.check_field_mask(pearl.base().get_collision_mask());
 }

@@ -1,14 +1,14 @@
 use glam::{Vec3, Vec3Swizzles};
 use godot::prelude::*;
-use heft_core::button::{Cap, Edge, Face, Stroke, Touch};
+use heft_core::button::{ButtonArea, Cap, Edge, Face, PresserMove, Sample, Touches};
 use heft_core::grip::Pulse;
-use heft_core::math::{Aabb, BoundingVolume, axis_scales};
+use heft_core::math::{BoundingVolume, axis_scales};
 use heft_core::tracking::{JumpThreshold, PoseHistory};
 use rustc_hash::FxHashMap;
 
+use super::ButtonProfile;
 use super::cap::CapNode;
 use super::presser::Presser;
-use super::{ButtonProfile, Sample};
 use crate::engine::{NodeRef, Placement, space_of};
 use crate::world::{Event, Events, World};
 
@@ -29,7 +29,7 @@ enum Activity {
 
 pub(super) struct Button {
     pub profile: ButtonProfile,
-    pub space: Rid,
+    space: Rid,
     /// Whether its profile or its process mode has changed.
     pub is_stale: bool,
     node: NodeRef<Node3D>,
@@ -39,9 +39,7 @@ pub(super) struct Button {
     cap_node: Option<CapNode>,
     scale: Vec3,
     history: Option<PoseHistory>,
-    touches: Vec<(Rid, Touch)>,
-    /// The deepest push of this sample, in metres.
-    push: Option<(Rid, f32)>,
+    touches: Touches,
     samples_left_awake: u32,
 }
 
@@ -58,8 +56,7 @@ impl Button {
             cap_node: None,
             scale: Vec3::ONE,
             history: None,
-            touches: Vec::new(),
-            push: None,
+            touches: Touches::default(),
             samples_left_awake: 0,
         }
     }
@@ -69,47 +66,26 @@ impl Button {
         std::mem::replace(&mut self.samples_left_awake, SAMPLES_AWAKE) == 0
     }
 
-    pub fn is_active(&self) -> bool {
-        self.activity == Activity::Active && self.history.is_some()
+    pub fn has_moved(&self, sample: Sample) -> bool {
+        (self.history.as_ref()).is_some_and(|history| history.has_moved(sample.number))
     }
 
     pub fn holders(&self) -> impl Iterator<Item = Rid> {
-        (self.touches.iter().filter(|(_, touch)| touch.depth() > 0.0)).map(|(rid, _)| *rid)
-    }
-
-    pub fn is_held_by(&self, presser: Rid) -> bool {
-        self.holders().any(|rid| rid == presser)
+        self.touches.holders().map(Rid::new)
     }
 
     pub fn forget(&mut self, presser: Rid) {
-        self.touches.retain(|(rid, _)| *rid != presser);
+        self.touches.forget(presser.to_u64());
     }
 
-    pub fn surroundings(&self) -> Aabb {
-        let pose = self
-            .history
-            .as_ref()
-            .map(|history| history.now)
-            .unwrap_or_default();
-        self.face
-            .bounds()
-            .transform_by(&pose)
-            .loosened(SURROUNDINGS)
-    }
-
-    /// `None` unless it has just moved.
-    pub fn swept_bounds(&self, sample: Sample) -> Option<Aabb> {
-        let history = self
-            .history
-            .as_ref()
-            .filter(|history| history.has_moved(sample.number))?;
-        Some(
-            (self
-                .face
-                .bounds()
-                .transform_by(&history.before(sample.number)))
-            .merged(&self.surroundings()),
-        )
+    /// Where something could press it in this sample. `None` unless it is active.
+    pub fn area(&self, sample: Sample) -> Option<ButtonArea> {
+        let swept = (self.history.as_ref()?).swept(&self.face.bounds(), sample.number);
+        (self.activity == Activity::Active).then(|| ButtonArea {
+            space: self.space.to_u64(),
+            mask: self.profile.mask,
+            bounds: swept.loosened(SURROUNDINGS),
+        })
     }
 
     /// Reads its node, once in a sample. Returns whether anything has changed.
@@ -149,58 +125,21 @@ impl Button {
 
     /// Follows a presser over this sample. Returns whether it pushes the cap or the button moved.
     pub fn meet(&mut self, presser: &Presser, sample: Sample) -> bool {
-        let (Some(history), number) = (&self.history, sample.number) else {
+        let is_on_cap = || (self.cap_node.as_ref()).is_some_and(|cap| cap.carries(presser.node));
+        let counts = presser.space == self.space && presser.layer & self.profile.mask != 0;
+        let Some(history) = self.history.as_ref().filter(|_| counts && !is_on_cap()) else {
+            self.forget(presser.rid);
             return false;
         };
-        let index = self.touches.iter().position(|(rid, _)| *rid == presser.rid);
-        let mut touch =
-            index.map_or_else(Touch::default, |index| self.touches.swap_remove(index).1);
-        if presser.space != self.space
-            || presser.layer & self.profile.mask == 0
-            || self
-                .cap_node
-                .as_ref()
-                .is_some_and(|cap| cap.carries(presser.node))
-        {
-            return false;
-        }
-        let before = history.before(number);
-        let mut stroke = Stroke {
+        let moved = PresserMove {
+            id: presser.rid.to_u64(),
             collider: &presser.collider,
-            from: before.inv_mul(&presser.history.before(number)),
-            to: history.now.inv_mul(&presser.history.now),
-            noise: 1e-5 + 5e-7 * history.now.translation.length(),
+            history: &presser.history,
+            bounce: presser.bounce,
         };
-        let apart = JumpThreshold::CARRIED_TOGETHER.scaled(sample.world_scale);
-        if (history.has_jumped(number) || presser.history.has_jumped(number))
-            && apart.is_exceeded_by(stroke.length(), 0.0)
-        {
-            (touch, stroke.from) = (Touch::default(), stroke.to);
-        }
         let cap_depth = self.cap.depth() * self.face.travel();
-        let mut depth = touch.depth();
-        if depth > 0.0 || stroke.length() > stroke.noise / 10.0 {
-            depth = 0.0;
-            if let Some(bounce) = presser.bounce.map(|bounce| before.inv_mul(&bounce)) {
-                depth = touch.follow(
-                    &self.face,
-                    &Stroke {
-                        to: bounce,
-                        ..stroke
-                    },
-                    cap_depth,
-                );
-                stroke.from = bounce;
-            }
-            depth = depth.max(touch.follow(&self.face, &stroke, cap_depth));
-        }
-        if !touch.is_clear() {
-            self.touches.push((presser.rid, touch));
-        }
-        if depth > self.push.map_or(0.0, |(_, deepest)| deepest) {
-            self.push = Some((presser.rid, depth));
-        }
-        depth > 0.0 || history.has_moved(number)
+        let depth = (self.touches).follow((&self.face, history), &moved, cap_depth, sample);
+        depth > 0.0 || history.has_moved(sample.number)
     }
 
     /// Moves the cap and tells the game. Returns whether it stays awake.
@@ -210,7 +149,7 @@ impl Button {
         clicks: &mut Vec<(InstanceId, Pulse)>,
         world: &mut World,
     ) -> bool {
-        let push = self.push.take();
+        let push = self.touches.deepest.take();
         let is_moving = push.is_some() || self.cap.depth() > 0.0;
         if self.activity == Activity::Active && is_moving && self.node.get().is_some() {
             // Real seconds, because a menu may stop the game's time.
@@ -221,7 +160,7 @@ impl Button {
             };
             let share = push.map_or(0.0, |(_, depth)| depth / self.face.travel());
             let edge = self.cap.step(share, &self.profile.settings, seconds);
-            let presser = push.and_then(|(rid, _)| pressers.get_mut(&rid));
+            let presser = push.and_then(|(id, _)| pressers.get_mut(&Rid::new(id)));
             let node = presser.as_ref().and_then(|presser| presser.node);
             if let Some(presser) = presser.filter(|_| edge == Some(Edge::Pressed)) {
                 let click = Pulse::new(self.profile.haptic_strength, CLICK_SECONDS);

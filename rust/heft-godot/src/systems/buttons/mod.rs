@@ -11,9 +11,9 @@ use std::rc::Rc;
 
 use glam::Vec2;
 use godot::prelude::*;
-use heft_core::button::{Cap, CapSettings};
+use heft_core::button::{Cap, CapSettings, Sample};
 use heft_core::grip::Pulse;
-use heft_core::tracking::JumpThreshold;
+
 use rustc_hash::FxHashMap;
 
 use self::button::Button;
@@ -44,25 +44,6 @@ pub struct ButtonStatus {
     pub cap: Cell<Cap>,
     pub presser: Cell<Option<InstanceId>>,
     plain_cap: Cell<Option<InstanceId>>,
-}
-
-/// One reading of the scene: a tick, or a drawn frame that has none.
-#[derive(Clone, Copy)]
-struct Sample {
-    number: u64,
-    is_tick: bool,
-    world_scale: f32,
-}
-
-impl Sample {
-    /// What stretches a distance to suit a giant. Balls and lifts are no slower in a small world.
-    fn giant_scale(&self) -> f32 {
-        self.world_scale.max(1.0)
-    }
-
-    fn scaled(&self, threshold: JumpThreshold) -> JumpThreshold {
-        threshold.scaled(self.giant_scale())
-    }
 }
 
 #[derive(Default)]
@@ -162,21 +143,19 @@ impl Buttons {
 
     fn list_pairs(&mut self, sample: Sample) {
         self.pairs.clear();
-        let pressers = || self.finder.pressers.values();
-        for presser in pressers().filter(|presser| presser.history.has_moved(sample.number)) {
-            let reach = presser.swept_bounds(sample);
-            (self.pairs).extend(self.finder.buttons_in(reach).map(|id| (id, presser.rid)));
-        }
-        for (id, button) in self
-            .awake
-            .iter()
-            .filter_map(|id| self.buttons.get_key_value(id))
-        {
-            self.pairs.extend(button.holders().map(|rid| (*id, rid)));
-            if let Some(reach) = button.swept_bounds(sample) {
-                let near = pressers().filter(|presser| presser.is_near(&reach, sample));
-                self.pairs.extend(near.map(|presser| (*id, presser.rid)));
+        let has_moved = |id: &InstanceId| self.buttons[id].has_moved(sample);
+        let any_has_moved = self.awake.iter().any(has_moved);
+        for presser in self.finder.pressers.values() {
+            let is_moving = presser.history.has_moved(sample.number);
+            if is_moving || any_has_moved {
+                let reach = presser.swept_bounds(sample);
+                let near = self.finder.broad_phase.buttons_in(&reach);
+                let met = near.filter(|id| is_moving || has_moved(id));
+                self.pairs.extend(met.map(|id| (id, presser.rid)));
             }
+        }
+        for id in &self.awake {
+            (self.pairs).extend(self.buttons[id].holders().map(|rid| (*id, rid)));
         }
         self.pairs.sort_unstable();
         self.pairs.dedup();

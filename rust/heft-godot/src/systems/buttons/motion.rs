@@ -3,18 +3,13 @@
 use glam::Vec3;
 use godot::classes::{AnimatableBody3D, RigidBody3D, StaticBody3D, XrOrigin3D};
 use godot::prelude::*;
+use heft_core::button::{Sample, bounce_probe};
 use heft_core::math::Pose;
 use heft_core::tracking::{JumpThreshold, PoseHistory};
 
-use super::Sample;
 use crate::engine::convert::vec3;
 use crate::engine::{self, server};
 use crate::world::{BodyHandle, Tracker, World};
-
-/// Jolt turns a bouncing body round up to 2 cm short of what it hits. This looks a little further.
-const BOUNCE_GAP: f32 = 0.03;
-/// In m/s. A slower body comes to rest on what it hits, and is traced there.
-const SLOWEST_BOUNCE: f32 = 0.5;
 
 pub(super) enum MotionSource {
     Scenery,
@@ -106,19 +101,11 @@ impl MotionSource {
     /// Where it turned round, if it has just bounced. This closes the gap that the engine left,
     /// which can be the whole travel of a cap.
     pub fn find_bounce(&self, history: &PoseHistory, sample: Sample) -> Option<Pose> {
-        let Self::Simulation {
-            body,
-            velocities: [before, after],
-        } = self
-        else {
+        let Self::Simulation { body, velocities } = self else {
             return None;
         };
-        let inward = (before - after).normalize_or_zero();
-        let bounced = before.dot(inward) > SLOWEST_BOUNCE && after.dot(inward) < 0.0;
-        if !bounced || !history.has_moved(sample.number) || history.jumped {
-            return None;
-        }
-        let (start, motion) = (history.before(sample.number), inward * BOUNCE_GAP);
+        let motion = bounce_probe(*velocities, history, sample)?;
+        let start = history.before(sample.number);
         Some(start.append_translation(motion * server::test_motion(body.rid, &start, motion)?))
     }
 }

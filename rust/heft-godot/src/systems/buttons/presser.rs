@@ -5,11 +5,11 @@ use std::rc::Rc;
 use glam::{Mat3, Vec3};
 use godot::classes::SoftBody3D;
 use godot::prelude::*;
+use heft_core::button::Sample;
 use heft_core::geometry::Collider;
-use heft_core::math::{Aabb, BoundingVolume, Pose};
+use heft_core::math::{Aabb, Pose};
 use heft_core::tracking::PoseHistory;
 
-use super::Sample;
 use super::motion::MotionSource;
 use crate::engine::{self, Found, Physics, Placement, server};
 use crate::world::{BodyHandle, Freshness, World};
@@ -143,21 +143,8 @@ impl Presser {
     }
 
     pub fn swept_bounds(&self, sample: Sample) -> Aabb {
-        let bounds = self
-            .collider
-            .bounds()
-            .unwrap_or(Aabb::new(Vec3::ZERO, Vec3::ZERO));
-        let (before, now) = (self.history.before(sample.number), self.history.now);
-        let bulge = self.collider.reach(Vec3::ZERO)
-            * (1.0 - before.rotation.dot(now.rotation).abs()).max(0.0);
-        bounds
-            .transform_by(&before)
-            .merged(&bounds.transform_by(&now))
-            .loosened(bulge)
-    }
-
-    pub fn is_near(&self, bounds: &Aabb, sample: Sample) -> bool {
-        self.swept_bounds(sample).intersects(bounds)
+        let bounds = (self.collider.bounds()).unwrap_or(Aabb::new(Vec3::ZERO, Vec3::ZERO));
+        self.history.swept(&bounds, sample.number)
     }
 
     fn placement(&self, sample: Sample, world: &World) -> Option<Placement> {

@@ -3,20 +3,17 @@
 use godot::classes::PhysicsBody3D;
 use godot::prelude::*;
 use heft_core::dynamics::BodyId;
-use heft_core::field::{Field, FieldEvent, FieldMode, Item};
+use heft_core::field::{Field, FieldEvent, FieldMode};
 use heft_core::geometry::Collider;
 use heft_core::math::{Aabb, Pose};
 use rustc_hash::FxHashMap;
 
-use super::claim::{Claim, describe, describe_motion};
-use super::components::Components;
+use super::claim::Claim;
+
 use super::query::FieldQuery;
 use crate::engine::Search;
 use crate::systems::holding::Holding;
 use crate::world::{BodyHandle, Controller, Event, Solver, SolverKey, Surroundings, World};
-
-/// Welded members are checked for the game's changes in turns, since that is all they would cost.
-const CHECKS_A_TICK: usize = 4;
 
 pub struct Carrier {
     /// The glove or pearl.
@@ -36,8 +33,6 @@ pub struct Carrier {
     pub(super) own: Vec<Rid>,
     key: Option<SolverKey>,
     has_stood_still: bool,
-    turn: usize,
-    lost: Vec<BodyId>,
 }
 
 /// The owner's motion over a tick.
@@ -63,8 +58,6 @@ impl Carrier {
             own: Vec::new(),
             key: None,
             has_stood_still: false,
-            turn: 0,
-            lost: Vec::new(),
         }
     }
 
@@ -197,57 +190,11 @@ impl Carrier {
         // A handler may have taken members since the solve, and with them the cargo's frame.
         let frame = shown * solved.inv_mul(&self.field.cargo.whole().pose);
         for (id, place) in self.field.cargo.members() {
-            if let Some(claim) = self.claims.get(&id)
-                && let Some(record) = world.bodies.get_mut(claim.body)
-            {
-                record.show(&claim.placement.at(frame * place));
+            if let Some(claim) = self.claims.get(&id) {
+                (world.bodies).show(claim.body, &claim.placement.at(frame * place));
             }
         }
         Some(())
-    }
-
-    /// Reads the bodies that the engine moves, and lets go of those that cannot stay.
-    fn refresh(&mut self, components: &Components, fresh: &mut Item, world: &mut World) {
-        for (id, claim) in &self.claims {
-            match world.bodies.get_mut(claim.body) {
-                Some(record) => _ = record.ignore_parent(),
-                None => self.lost.push(*id),
-            }
-        }
-        self.lost.drain(..).for_each(|id| self.field.remove(id));
-        for item in self.field.pulled_mut() {
-            if (self.claims.get_mut(&item.id))
-                .and_then(|claim| read(claim, item, false, components, world))
-                .is_none()
-            {
-                self.lost.push(item.id);
-            }
-        }
-        let cargo = &mut self.field.cargo;
-        for check in 0..cargo.len().min(CHECKS_A_TICK) {
-            // Reading the whole of a body costs more than the rest, so it has slower turns of its own.
-            let index = if check == 0 {
-                self.turn
-            } else {
-                self.turn * (CHECKS_A_TICK - 1) + check
-            } % cargo.len();
-            let member = cargo.members().nth(index);
-            let Some(claim) = member.and_then(|(id, _)| self.claims.get_mut(&id)) else {
-                continue;
-            };
-            let stays = if check == 0 {
-                read(claim, fresh, true, components, world)
-            } else {
-                claim.check(world)
-            };
-            if stays.is_none() {
-                self.lost.push(claim.body.rid.to_u64());
-            } else if check == 0 && (!cargo.is_welded() || cargo.is_stale(fresh)) {
-                cargo.refresh(fresh);
-            }
-        }
-        self.turn = (self.turn + 1) % (1 << 24);
-        self.lost.drain(..).for_each(|id| self.field.remove(id));
     }
 
     fn list_own_bodies(&mut self) {
@@ -333,29 +280,6 @@ impl Carrier {
             .for_each(|(id, _)| world.solver.include(key, Rid::new(id)));
         Some(key)
     }
-}
-
-/// Fills `item` from a claimed body. `None` if it cannot stay.
-fn read(
-    claim: &mut Claim,
-    item: &mut Item,
-    with_shape: bool,
-    components: &Components,
-    world: &mut World,
-) -> Option<()> {
-    claim.check(world)?;
-    let (component, rigid) = (
-        components.of(claim.body.id, world)?,
-        world.read(claim.body)?,
-    );
-    if with_shape {
-        claim.placement = rigid.placement;
-        describe(claim.body, &rigid, item, world)?;
-    }
-    let node = world.bodies.node(claim.body)?;
-    describe_motion(node, &rigid, item);
-    item.grip = component.socket_on(node).unwrap_or(item.center);
-    Some(())
 }
 
 /// Cargo does not make way for what a hand or another field is bringing to it.

@@ -8,7 +8,7 @@ use heft_core::field::Item;
 use heft_core::math::{Pose, Velocity, rotate_tensor};
 
 use crate::engine::{Placement, Rigid, server};
-use crate::world::{BodyHandle, Freshness, Override, World};
+use crate::world::{BodyHandle, Override, World};
 
 /// Keeps the inertia of a flat or empty body from being zero.
 const SMALLEST_SIZE: f32 = 0.01;
@@ -101,9 +101,7 @@ impl Claim {
     }
 
     fn set_mode(&self, mode: BodyMode, world: &mut World) {
-        if let Some(record) = world.bodies.get_mut(self.body) {
-            record.overrides.set(Override::Mode(mode));
-        }
+        world.bodies.borrow(self.body, Override::Mode(mode));
     }
 }
 
@@ -114,14 +112,9 @@ pub(super) fn describe(
     item: &mut Item,
     world: &mut World,
 ) -> Option<()> {
-    let record = world.bodies.get_mut(body)?;
-    let cache = record.collider(
-        &mut world.physics,
-        rigid.placement.stretch,
-        Freshness::Current,
-    );
-    item.collider.copy_from(&cache.collider);
-    describe_motion(record.rigid_node()?, rigid, item);
+    let collider = world.collider(body, rigid.placement.stretch)?;
+    item.collider.copy_from(&collider);
+    describe_motion(world.bodies.node(body)?, rigid, item);
     Some(())
 }
 

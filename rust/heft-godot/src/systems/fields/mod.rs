@@ -2,6 +2,7 @@
 //! that it moves.
 
 mod carrier;
+mod checks;
 mod claim;
 mod components;
 mod footing;
@@ -105,13 +106,8 @@ impl Fields {
         self.query.components.add(id, profile);
     }
 
-    pub fn update_component(
-        &mut self,
-        id: InstanceId,
-        profile: ComponentProfile,
-        world: &mut World,
-    ) {
-        let body = self.query.components.update(id, profile);
+    pub fn update_component(&mut self, id: InstanceId, new: ComponentProfile, world: &mut World) {
+        let body = self.query.components.update(id, new);
         self.drop_if_unfit(body, world);
     }
 

@@ -192,9 +192,9 @@ impl Pearl {
         if matches!(self.state, PearlState::Suspended | PearlState::Recalled(_))
             && let Some(body) = self.body
             && world.bodies.take_control(body, Controller::Pearl)
-            && let Some(record) = world.bodies.get_mut(body).filter(|_| self.is_suspended())
+            && self.is_suspended()
         {
-            record.overrides.set(Override::Mode(BodyMode::STATIC));
+            world.bodies.borrow(body, Override::Mode(BodyMode::STATIC));
         }
     }
 

@@ -14,8 +14,7 @@ impl Holding {
     /// Puts held bodies' nodes where this tick ends, for whatever reads them before they are drawn.
     pub fn show_at_tick(&self, world: &mut World) {
         for hold in self.holds.iter().filter(|hold| hold.state.has_stepped()) {
-            (world.bodies.get_mut(hold.body))
-                .and_then(|record| record.show(&hold.placed_at(hold.state.pose)));
+            (world.bodies).show(hold.body, &hold.placed_at(hold.state.pose));
         }
     }
 
@@ -71,7 +70,7 @@ impl Holding {
     fn draw_highlights(&mut self, world: &mut World) {
         for hand in &mut self.hands {
             let hovered = hand.hovered.filter(|_| hand.profile.highlights);
-            match hovered.and_then(|body| world.bodies.node(world.bodies.find(body)?)) {
+            match hovered.and_then(|body| world.bodies.of_node(body)?.rigid_node()) {
                 Some(body) => {
                     let at = match world.interpolating {
                         true => body.clone().get_global_transform_interpolated(),
@@ -121,10 +120,7 @@ fn draw_hold(
         true => pose_after_teleport(hold, hands[0], wanted, world)?,
         false => world.solver.draw_towards(key, wanted, world.clock.lead())?,
     };
-    world
-        .bodies
-        .get_mut(hold.body)?
-        .show(&hold.placed_at(pose))?;
+    world.bodies.show(hold.body, &hold.placed_at(pose))?;
     if !view.mid_teleport {
         draw_passengers(key, &(pose * hold.state.pose.inverse()), passengers, world);
     }
@@ -176,9 +172,7 @@ fn draw_passengers(
             && bodies.take_control(handle, Controller::Passenger)
         {
             passengers.push(handle);
-            bodies
-                .get_mut(handle)?
-                .show(&placement.at(*shift * body.end_pose(clock.dt())));
+            bodies.show(handle, &placement.at(*shift * body.end_pose(clock.dt())));
         }
     }
     Some(())

@@ -114,10 +114,7 @@ impl Flight {
     }
 
     fn show(&mut self, pose: Pose, world: &mut World) -> Option<()> {
-        world
-            .bodies
-            .get_mut(self.body)?
-            .show(&self.placement.at(pose))?;
+        world.bodies.show(self.body, &self.placement.at(pose))?;
         self.shown = Some(world.bodies.node(self.body)?.get_transform());
         Some(())
     }

@@ -3,8 +3,8 @@
 use std::rc::Weak;
 
 use godot::prelude::*;
-use heft_core::grip::{Pulse, Strength};
-use heft_core::tracking::{Clock, Trigger};
+use heft_core::grip::{GripSwitch, Pulse, Strength};
+use heft_core::tracking::Clock;
 
 use crate::systems::endurance::EnergyPool;
 use crate::world::{Event, Events, Overlay, Side, Tracker};
@@ -23,22 +23,15 @@ pub struct HandProfile {
     pub highlights: bool,
 }
 
-/// What the grip input has asked for and no step has yet done.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum GripInput {
-    Grab,
-    Release,
-}
-
 pub struct Hand {
     pub tracker: Tracker,
     pub profile: HandProfile,
     pub held: Option<InstanceId>,
     pub hovered: Option<InstanceId>,
-    pub(super) input: Option<GripInput>,
+
     pub(super) ghost: Overlay,
     pub(super) highlight: Overlay,
-    grip: Trigger,
+    pub(super) grip: GripSwitch,
 }
 
 impl Hand {
@@ -48,10 +41,10 @@ impl Hand {
             profile,
             held: None,
             hovered: None,
-            input: None,
+
             ghost: Overlay::new("Ghost"),
             highlight: Overlay::new("Highlight"),
-            grip: Trigger::default(),
+            grip: GripSwitch::default(),
         }
     }
 
@@ -88,18 +81,10 @@ impl Hand {
 
     pub(super) fn observe(&mut self, clock: &Clock) {
         self.tracker.observe(clock);
-        if clock.ticks_in_frame > 1 || !self.tracker.takes_input() {
-            return;
+        if clock.ticks_in_frame <= 1 && self.tracker.takes_input() {
+            let level = self.tracker.input(&self.profile.grab_action);
+            (self.grip).read(level, self.profile.toggles, self.held.is_some());
         }
-        let edge = self
-            .grip
-            .edge(self.tracker.input(&self.profile.grab_action));
-        self.input = match (edge, self.profile.toggles) {
-            (Some(true), true) if self.held.is_some() => Some(GripInput::Release),
-            (Some(true), _) => Some(GripInput::Grab),
-            (Some(false), false) => Some(GripInput::Release),
-            _ => self.input,
-        };
     }
 
     pub(super) fn hover(&mut self, body: Option<InstanceId>, events: &mut Events) {

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use heft_core::geometry::{Collider, nearest};
+use heft_core::geometry::{Collider, nearest_to_point};
 use heft_core::grip::MAX_HANDS;
 
 use super::Holding;
@@ -21,7 +21,7 @@ const SIGHT_MARGIN: f32 = 0.003;
 #[derive(Default)]
 pub(super) struct HoverQuery {
     found: Vec<Found>,
-    point: Collider,
+
     collider: Collider,
 }
 
@@ -100,9 +100,7 @@ impl HoverQuery {
         world
             .physics
             .read_found(shapes, placement.stretch, &mut self.collider);
-        self.point.clear();
-        self.point.add_hull([Vec3::ZERO], 0.0);
-        let gap = nearest(&self.point, &pose, &self.collider, &placement.pose, radius)?;
+        let gap = nearest_to_point(pose.translation, &self.collider, &placement.pose, radius)?;
         let touch = pose.translation - gap.normal * (gap.distance - SIGHT_MARGIN).max(0.0);
         let distance = match grabbable(body, world)? {
             (node, profile) if profile.points_only => points.nearest(node, hand, &pose, None)?.1,

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use heft_core::grip::BladePart;
 
-use crate::world::{BladeHit, BodyHandle, Event, Hit, HitReport, SolverKey, World};
+use crate::world::{BladeHit, BodyHandle, Event, HitReport, SolverKey, Strike, World};
 
 /// Returns the speed of the hardest, if there was any. On a body's first tick, what it already
 /// lay on is no impact.
@@ -25,7 +25,7 @@ pub(super) fn announce(
         .impacts(key)
         .filter(|impact| !(is_first && impact.resting))
     {
-        let hit = Hit {
+        let hit = Strike {
             other: solver.node(impact.bodies[1]),
             point: impact.point,
             speed: impact.speed,
@@ -48,7 +48,7 @@ pub(super) fn announce(
                 events.push(body.id, Event::DescribeHit(last_hit.clone(), details));
                 let other = hit
                     .other
-                    .and_then(|other| bodies.get(bodies.find(other)?)?.grab.as_ref());
+                    .and_then(|other| bodies.of_node(other)?.grab.as_ref());
                 let is_clash = other.is_some_and(|other| other.is_blade());
                 events.push(
                     body.id,

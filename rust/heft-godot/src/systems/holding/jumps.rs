@@ -10,7 +10,7 @@ use super::Holding;
 use super::hand::Hand;
 use super::hold::{Hold, motions};
 use crate::engine::{Rigid, Search, server};
-use crate::world::{Freshness, Surroundings, World};
+use crate::world::{Surroundings, World};
 
 impl Holding {
     /// Call in every tick, so that a jump during a pause is acted on afterwards.
@@ -53,16 +53,8 @@ pub(super) fn carry(
         delta.transform_point(start.translation),
         (delta.rotation * start.rotation).normalize(),
     );
-    let record = world.bodies.get_mut(body)?;
-    let (exclude, mask) = ([body.rid], record.node()?.get_collision_mask());
-    let collider = record
-        .collider(
-            &mut world.physics,
-            rigid.placement.stretch,
-            Freshness::Current,
-        )
-        .collider
-        .clone();
+    let (exclude, mask) = ([body.rid], world.bodies.node(body)?.get_collision_mask());
+    let collider = world.collider(body, rigid.placement.stretch)?;
     let search = Search::bodies(server::space(body.rid), mask, &exclude);
     let pose = match jump {
         Jump::Teleport => {
@@ -73,11 +65,7 @@ pub(super) fn carry(
         }
         Jump::Tracking => {
             let path = Path::between(start, wanted, rigid.center);
-            let sphere = (
-                start.transform_point(rigid.center),
-                collider.reach(rigid.center) + path.step.linear.length(),
-            );
-            let around = Surroundings::of(search, body.id, sphere, world);
+            let around = Surroundings::of(search, body.id, path.bounding_sphere(&collider), world);
             path.at(free_share(&collider, &path, around.obstacles()))
         }
     };

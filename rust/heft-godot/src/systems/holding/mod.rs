@@ -12,10 +12,10 @@ mod jumps;
 mod points;
 
 use godot::prelude::*;
-use heft_core::grip::Pulse;
+use heft_core::grip::{GripInput, Pulse};
 
 pub use grab::GrabPlan;
-pub use hand::{GripInput, Hand, HandProfile};
+pub use hand::{Hand, HandProfile};
 pub use hold::Hold;
 pub use points::GrabPointProfile;
 
@@ -51,11 +51,7 @@ impl Holding {
     }
 
     pub fn add_grabbable(&mut self, id: InstanceId, profile: GrabProfile, world: &mut World) {
-        if let Some(record) = world
-            .bodies
-            .enter(id)
-            .and_then(|body| world.bodies.get_mut(body))
-        {
+        if let Some(record) = world.bodies.entry(id) {
             record.grab = Some(profile);
         }
     }
@@ -63,8 +59,8 @@ impl Holding {
     pub fn update_grabbable(&mut self, id: InstanceId, profile: GrabProfile, world: &mut World) {
         let Some(record) = world
             .bodies
-            .find(id)
-            .and_then(|body| world.bodies.get_mut(body))
+            .entry(id)
+            .filter(|record| record.grab.is_some())
         else {
             return;
         };
@@ -105,7 +101,7 @@ impl Holding {
     }
 
     /// In the order that they took hold.
-    pub fn hands_on(&self, body: InstanceId) -> impl Iterator<Item = &Hand> {
+    pub fn hands_on(&self, body: InstanceId) -> impl Iterator<Item = &Hand> + Clone {
         let holders = self.hold_on(body).map_or(&[][..], |hold| &hold.holders);
         holders.iter().filter_map(|holder| self.hand(holder.hand))
     }
@@ -127,12 +123,7 @@ impl Holding {
 
     /// The next input that a hand has not acted on.
     pub fn take_input(&mut self, with_grabs: bool) -> Option<(InstanceId, GripInput)> {
-        self.hands.iter_mut().find_map(|hand| {
-            let input = hand
-                .input
-                .take_if(|input| with_grabs || *input == GripInput::Release)?;
-            Some((hand.id(), input))
-        })
+        (self.hands.iter_mut()).find_map(|hand| Some((hand.id(), hand.grip.take(with_grabs)?)))
     }
 
     fn hand_index(&self, id: InstanceId) -> Option<usize> {

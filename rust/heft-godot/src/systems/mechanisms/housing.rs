@@ -7,9 +7,7 @@ use heft_core::dynamics::Role;
 use heft_core::mechanism::{MechanismSettings, is_housing};
 
 use crate::engine::{self, Placement, Search, server, space_of};
-use crate::world::{
-    BodyHandle, ExceptionReason, Freshness, Override, Surroundings, World, are_excepted,
-};
+use crate::world::{BodyHandle, ExceptionReason, Override, Surroundings, World, are_excepted};
 
 /// Its members are exceptions among the body's overrides.
 #[derive(Default)]
@@ -81,10 +79,7 @@ fn find(
         }
     }
 
-    let collider = record
-        .collider(&mut world.physics, rest.stretch, Freshness::Current)
-        .collider
-        .clone();
+    let collider = world.collider(body, rest.stretch)?;
     let exclude = [body.rid];
     let search = Search::bodies(space_of(&node), node.get_collision_mask(), &exclude);
     let around = Surroundings::of(
@@ -108,7 +103,7 @@ fn find(
                 (&other.collider, &other.pose),
             )
         {
-            world.bodies.get_mut(body)?.overrides.set(member(rid, node));
+            world.bodies.borrow(body, member(rid, node));
         }
     }
     Some(())

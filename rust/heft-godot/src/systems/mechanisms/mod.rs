@@ -1,7 +1,6 @@
 //! Steps every hinge and slider. They have no joint: each is put on its path in every tick, and
 //! sleeps when it is still.
 
-mod grips;
 mod housing;
 mod mount;
 mod part;
@@ -73,7 +72,7 @@ impl Mechanisms {
     /// A hand is about to take the body, perhaps one that has only just let go of it.
     pub fn before_grab(&mut self, id: InstanceId, holding: &Holding) {
         if let Some(part) = self.wake(id) {
-            part.grips.drop_released(id, holding);
+            part.grips.retain(part::gripping_hands(id, holding));
         }
     }
 

@@ -5,11 +5,12 @@ use godot::prelude::*;
 use heft_core::grip::Pulse;
 use heft_core::math::{Pose, Velocity, rotate_tensor};
 use heft_core::mechanism::{
-    Anchor, ArrivalDetector, Guide, Mechanism, MechanismSettings, is_calm, is_neighbour,
+    Anchor, ArrivalDetector, GrippingHand, Grips, Guide, Mechanism, MechanismSettings,
+    WrittenVelocity, is_calm, is_neighbour,
 };
 
 use super::MechanismProfile;
-use super::grips::Grips;
+
 use super::housing::Housing;
 use super::mount::Mount;
 use crate::engine::{self, Rigid, server};
@@ -43,9 +44,7 @@ pub(super) struct Part {
     /// What lasts from submitting the body until it is solved.
     step: Option<(Rigid, Anchor)>,
     key: Option<SolverKey>,
-    /// What the engine was last told to move it at, less the gravity that this allowed for, since a
-    /// new body has none until its first step. `None` if it was left to itself.
-    written: Option<Velocity>,
+    written: WrittenVelocity,
     published: f32,
     /// Awake, since it last put its neighbours to sleep.
     seconds_since_settling: f32,
@@ -82,7 +81,7 @@ impl Part {
             mount,
             step: None,
             key: None,
-            written: None,
+            written: WrittenVelocity::default(),
             published,
             seconds_since_settling: 0.0,
         })
@@ -109,17 +108,16 @@ impl Part {
         let pose = self.mechanism.pose(&guide, &anchor.start);
         rigid.place(pose, world.physics.threaded);
 
-        let target = (self.grips).pull(
-            self.body.id,
-            holding,
+        let (hands, at) = (
+            gripping_hands(self.body.id, holding),
             (&guide, self.mechanism.value),
-            &anchor,
-            &world.clock,
         );
+        let target = self.grips.pull(hands, at, &anchor, &world.clock);
         let key = world.stage(self.body, &rigid)?;
         let body = world.solver.staged(key);
-        self.mechanism
-            .absorb(&guide, body, &external_change(&rigid, self.written, dt));
+        let forced = rigid.constant_acceleration();
+        let change = (self.written).external_change(rigid.velocity, forced, rigid.gravity, dt);
+        self.mechanism.absorb(&guide, body, &change);
         body.mass.inertia = rotate_tensor(
             body.mass.inertia,
             pose.rotation * body.pose.rotation.inverse(),
@@ -147,7 +145,7 @@ impl Part {
         let end = self.mechanism.pose(&self.settings.guide, &anchor.end);
         let velocity = Velocity::between(&body.pose, &end, rigid.center, dt);
         rigid.write(velocity, dt);
-        self.written = Some(velocity - fall(&rigid, dt));
+        self.written = WrittenVelocity::new(velocity, rigid.gravity, dt);
         let is_still = self.mechanism.is_at_rest()
             && anchor.start == anchor.end
             && self.grips.is_empty()
@@ -198,7 +196,7 @@ impl Part {
             .for_each(|other| server::put_to_sleep(&other));
         }
         server::put_to_sleep(node);
-        (self.is_awake, self.written) = (false, None);
+        (self.is_awake, self.written) = Default::default();
         Some(())
     }
 
@@ -235,7 +233,7 @@ impl Part {
     /// Frozen, or out of the simulation: it stays on its path as any node would.
     fn park(&mut self, world: &mut World) -> Option<()> {
         self.mechanism.put(self.mechanism.value);
-        (self.is_awake, self.written) = (false, None);
+        (self.is_awake, self.written) = Default::default();
         let rest = self.mount.placement()?;
         let pose = self.mechanism.pose(&self.settings.guide, &rest.pose);
         server::set_transform(self.body.rid, rest.at(pose).transform());
@@ -276,16 +274,16 @@ impl Part {
     }
 }
 
-/// What the engine's contacts, and a game's impulses and forces, add to its velocity in a step.
-fn external_change(rigid: &Rigid, written: Option<Velocity>, dt: f32) -> Velocity {
-    // A body that was woken may or may not have had a step of gravity since.
-    let fall = fall(rigid, dt);
-    let has_fallen = rigid.velocity.linear.distance(fall.linear) < rigid.velocity.linear.length();
-    let unforced = if has_fallen { fall } else { Velocity::ZERO };
-    rigid.velocity - written.map_or(unforced, |written| written + fall)
-        + (rigid.acceleration * dt - fall)
-}
-
-fn fall(rigid: &Rigid, dt: f32) -> Velocity {
-    Velocity::new(rigid.gravity * dt, glam::Vec3::ZERO)
+pub(super) fn gripping_hands(
+    body: InstanceId,
+    holding: &Holding,
+) -> impl Iterator<Item = GrippingHand<'_>> + Clone {
+    let offsets = holding.hold_on(body).map(|hold| hold.state.grasp.offsets());
+    let hands = holding.hands_on(body).zip(offsets.into_iter().flatten());
+    hands.map(|(hand, offset)| GrippingHand {
+        id: hand.id().to_i64(),
+        model: &hand.tracker.model,
+        strength: hand.profile.strength,
+        offset: offset.translation,
+    })
 }

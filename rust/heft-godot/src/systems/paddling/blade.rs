@@ -258,33 +258,20 @@ impl Paddle {
     }
 
     fn motion(&self, step: &BladeStep, board: Option<&FloatingBody>, dt: f32) -> BladeMotion {
-        let end = step.path.at(1.0);
-        let (point, normal) = (end.translation, end.transform_vector(Vec3::Z));
-        let velocity = step.path.step.linear / dt;
-        let mut motion = BladeMotion {
-            normal,
-            own: velocity - step.rig_velocity,
-            carried: step.rig_velocity,
-            ..BladeMotion::default()
-        };
-        let Some(board) = board else { return motion };
-        let [before, after] =
-            board.carrying_velocity(point, self.tracker.rig_id() == Some(board.body.id));
+        let motion = BladeMotion::along(&step.path, step.rig_velocity, dt);
         let is_rigged = self.aboard.is_some() && !step.on_body;
-        if is_rigged || (self.body.is_some() && board.deck.has_rider()) {
-            (motion.carried, motion.inverse_mass) =
-                (after, board.inverse_effective_mass(point, normal));
-            if !is_rigged {
-                motion.own = velocity - before;
-            }
-        }
-        motion
+        let is_carried =
+            |board: &&FloatingBody| is_rigged || (self.body.is_some() && board.deck.has_rider());
+        board.filter(is_carried).map_or(motion, |board| {
+            let support = board.support(self.tracker.rig_id() == Some(board.body.id));
+            support.carry(motion, step.path.at(1.0).translation, is_rigged)
+        })
     }
 
     /// A paddle that has been dropped must not row the board from wherever it drifts to.
     fn is_adrift(&self, holding: &Holding, world: &World) -> bool {
         let body = self.body_id().filter(|id| holding.hold_on(*id).is_none());
-        body.and_then(|id| world.bodies.get(world.bodies.find(id)?))
+        body.and_then(|id| world.bodies.of_node(id))
             .is_some_and(|record| record.grab.is_some())
     }
 

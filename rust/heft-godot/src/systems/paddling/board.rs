@@ -9,9 +9,11 @@ use godot::prelude::*;
 use heft_core::dynamics::Mass;
 use heft_core::geometry::Collider;
 use heft_core::math::Velocity;
-use heft_core::paddling::{Board, BoardBody, BoardCommand, BoardSettings, Hull, Surface};
+use heft_core::paddling::{
+    BladeSupport, Board, BoardBody, BoardCommand, BoardSettings, Course, Hull, Surface,
+};
 
-use super::deck::{Course, Deck};
+use super::deck::Deck;
 use super::water::Waters;
 use crate::engine::{Placement, Rigid, server, space_of};
 use crate::world::{BodyHandle, Event, Freshness, Override, World};
@@ -52,7 +54,7 @@ pub(super) struct FloatingBody {
 impl FloatingBody {
     pub fn new(body: BodyHandle, profile: BoardProfile, world: &mut World) -> Option<Self> {
         let node = world.bodies.node(body)?;
-        world.rigs.set_vehicle(body, profile.rider, None);
+        world.rigs.set_vehicle(body, [profile.rider, None]);
         Some(Self {
             body,
             profile,
@@ -76,26 +78,18 @@ impl FloatingBody {
         world.bodies.retire(self.body.id);
     }
 
-    /// The velocity that it gives what it carries at a global point, before and after this tick's
-    /// strokes so far. A rider who is kept level does not move with its tilt.
-    pub fn carrying_velocity(&self, point: Vec3, is_fixed_to_hull: bool) -> [Vec3; 2] {
+    /// How it carries a blade. A rider who is kept level does not move with its tilt.
+    pub fn support(&self, is_fixed_to_hull: bool) -> BladeSupport<'_> {
         let sway = if is_fixed_to_hull {
             1.0
         } else {
             self.profile.rider_sway
         };
-        [
-            self.state.velocity,
-            self.board.stroked_velocity(&self.state),
-        ]
-        .map(|velocity| {
-            let spin = velocity.angular * Vec3::new(sway, 1.0, sway);
-            velocity.linear + spin.cross(self.state.arm_to(point))
-        })
-    }
-
-    pub fn inverse_effective_mass(&self, point: Vec3, direction: Vec3) -> f32 {
-        (self.state.mass.mobility()).inverse_effective_mass(self.state.arm_to(point), direction)
+        BladeSupport {
+            board: &self.board,
+            body: &self.state,
+            sway,
+        }
     }
 
     /// Whether blades can move it in this tick.
@@ -214,17 +208,10 @@ impl FloatingBody {
 
     /// A board that is asleep, or dry and empty, is left for the engine to draw.
     fn set_course(&mut self, velocity: Velocity, world: &mut World) {
-        let BoardBody { pose, center, .. } = self.state;
         if self.resting || !(self.board.is_in_water() || self.deck.has_rider()) {
-            return self.deck.let_go(Some(pose), world);
+            return self.deck.let_go(Some(self.state.pose), world);
         }
-        let dt = world.dt();
-        self.deck.course = Some(Course {
-            end: velocity.advance(&pose, center, dt),
-            center,
-            velocity,
-            dt,
-        });
+        self.deck.course = Some(Course::new(&self.state, velocity, world.dt()));
     }
 
     /// Through the node, because the engine tells a node nothing once its body sleeps.

@@ -1,6 +1,6 @@
 //! Sweeps a paddle among the bodies near it, for `surface_hit`.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use heft_core::dynamics::Scene;
@@ -8,7 +8,7 @@ use heft_core::geometry::{Collider, Path};
 use heft_core::paddling::{Obstacle, PaddleContacts, paddle_collider};
 
 use crate::engine::{Found, Search, ancestors};
-use crate::world::{Event, Hit, Rigs, Tracker, World, are_excepted};
+use crate::world::{Event, Rigs, Strike, Tracker, World, are_excepted};
 
 /// Room for what is itself moving towards the paddle.
 const SEARCH_MARGIN: f32 = 0.1;
@@ -60,14 +60,8 @@ impl PaddleSensor {
             sweep.shaft_length,
             sweep.shaft_radius,
         );
-        let middle = query
-            .paddle
-            .bounds()
-            .map_or(Vec3::ZERO, |bounds| bounds.center());
-        let center = sweep.path.start.transform_point(middle);
-        let (step, length) = (sweep.path.step, query.paddle.reach(Vec3::ZERO));
-        let travel = step.linear.length() + step.angular.length() * length;
-        let radius = query.paddle.reach(middle) + travel + SEARCH_MARGIN;
+        let (center, radius) = sweep.path.bounding_sphere(&query.paddle);
+        let radius = radius + SEARCH_MARGIN;
         let own = sweep.body.map(|body| body.get_rid());
         let search = Search::bodies(sweep.space, sweep.mask, own.as_slice());
         query.found.clear();
@@ -95,18 +89,9 @@ impl PaddleSensor {
                     .add_obstacle(found, center, radius, dt, &mut query.scene);
             }
             for body in query.scene.bodies() {
-                let start = if sweep.is_past { -dt } else { 0.0 };
-                let obstacle = Obstacle {
-                    id: body.id,
-                    collider: &body.collider,
-                    path: Path {
-                        start: body.free_velocity.advance(&body.pose, body.center, start),
-                        center: body.center,
-                        step: body.free_velocity * dt,
-                    },
-                };
+                let obstacle = Obstacle::of(body, sweep.is_past, dt);
                 if let Some(hit) = self.contacts.meet(&query.paddle, &obstacle) {
-                    let hit = Hit {
+                    let hit = Strike {
                         other: node,
                         point: hit.point,
                         speed: hit.speed,

@@ -1,8 +1,8 @@
 //! Shows a board and its rider together: where a tick ends, and then at each frame's own time.
 
-use glam::Vec3;
 use godot::prelude::*;
 use heft_core::math::{Pose, Velocity};
+use heft_core::paddling::Course;
 use heft_core::tracking::JumpThreshold;
 
 use super::BoardProfile;
@@ -10,15 +10,6 @@ use super::rider::Rider;
 use crate::engine::convert::pose;
 use crate::engine::{self, Placement, report};
 use crate::world::{BodyHandle, World};
-
-/// Where a board is as a tick ends, and how it goes on from there.
-#[derive(Clone, Copy)]
-pub(super) struct Course {
-    pub end: Pose,
-    pub center: Vec3,
-    pub velocity: Velocity,
-    pub dt: f32,
-}
 
 pub(super) struct Deck {
     /// `None` while the engine or the game places the board's node.
@@ -85,7 +76,7 @@ impl Deck {
         }
         world
             .rigs
-            .set_vehicle(self.body, profile.rider, self.rider_id());
+            .set_vehicle(self.body, [profile.rider, self.rider_id()]);
         if was_teleported {
             self.end_course(world);
         }
@@ -134,11 +125,7 @@ impl Deck {
         if !self.is_halted {
             self.lead = world.clock.lead();
         }
-        let ahead = |course: Course| {
-            course
-                .velocity
-                .advance(&course.end, course.center, self.lead)
-        };
+        let ahead = |course: Course| course.ahead(self.lead);
         self.show(self.course.map_or(self.shown.pose, ahead), world);
     }
 
@@ -166,11 +153,8 @@ impl Deck {
         self.rider = Some(rider);
     }
 
-    /// A game sees the board up to two ticks' travel from where it was shown, so that is allowed.
     fn is_jump(&self, threshold: JumpThreshold, from: &Pose, to: &Pose) -> bool {
-        let travel = self
-            .course
-            .map_or(Velocity::ZERO, |course| course.velocity * (2.0 * course.dt));
+        let travel = self.course.map_or(Velocity::ZERO, Course::seen_travel);
         threshold.is_exceeded_between(from, to, &travel)
     }
 

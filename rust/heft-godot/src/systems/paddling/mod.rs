@@ -108,10 +108,6 @@ impl Paddling {
         self.waters.take_waves()
     }
 
-    pub fn apply_waves(&mut self, waves: Waves) {
-        self.waters.apply_waves(waves);
-    }
-
     pub fn step(&mut self, holding: &Holding, world: &mut World) {
         for blade in &mut self.blades {
             blade.find_contacts(&mut self.query, holding, world);

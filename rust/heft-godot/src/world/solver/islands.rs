@@ -173,9 +173,6 @@ fn suspend_continuous_collision(
     engine::node::<RigidBody3D>(node?)
         .filter(|body| body.is_using_continuous_collision_detection())?;
     let body = bodies.enter(node?)?;
-    bodies
-        .get_mut(body)?
-        .overrides
-        .set(Override::NoContinuousCollision);
+    bodies.borrow(body, Override::NoContinuousCollision);
     Some(body)
 }

@@ -9,16 +9,13 @@ use godot::prelude::*;
 use heft_core::dynamics::{
     Body, BodyId, ContactCache, Impact, Islands, PairRules, QueryPlan, QuerySphere, Role, Scene,
 };
-use heft_core::geometry::{Path, sweep};
+use heft_core::grip::drawable_pose;
 use heft_core::math::Pose;
 use rustc_hash::FxHashMap;
 
 use super::filter::CollisionFilter;
 use super::{Bodies, BodyHandle, Override};
 use crate::engine::{Found, Rigid, describe_layers};
-
-/// A body that is drawn nearer than this to where its tick ends stays within its skin.
-const UNSWEPT_DRAW_DISTANCE: f32 = 5e-4;
 
 /// Names a submitted body until the next tick begins.
 #[derive(Clone, Copy, Debug)]
@@ -138,17 +135,8 @@ impl Solver {
 
     /// The contacts that a body began in this tick, each with that body first.
     pub fn impacts(&self, key: SolverKey) -> impl Iterator<Item = Impact> {
-        let id = self.body(key).map(|body| body.id);
-        let all = self.scene(key).map_or(&[][..], Scene::impacts);
-        all.iter().filter_map(move |impact| match impact.bodies {
-            [a, _] if Some(a) == id => Some(*impact),
-            [a, b] if Some(b) == id => Some(Impact {
-                bodies: [b, a],
-                normal: -impact.normal,
-                ..*impact
-            }),
-            _ => None,
-        })
+        let solved = self.scene(key).zip(self.body(key));
+        (solved.into_iter()).flat_map(|(scene, body)| scene.impacts_of(body.id))
     }
 
     /// The node of a body in any of this tick's islands.
@@ -166,36 +154,14 @@ impl Solver {
     pub fn draw_towards(&mut self, key: SolverKey, wanted: Pose, lead: f32) -> Option<Pose> {
         let (scene, own) = self.submission(key)?.place;
         let bodies = self.scenes[scene].bodies();
-        let body = &bodies[own];
-        let path = Path::between(body.end_pose(self.dt), wanted, body.center);
-        let distance = path.step.linear.length() + path.step.angular.length() * body.radius();
-        let others = if distance > UNSWEPT_DRAW_DISTANCE {
-            bodies
-        } else {
-            &[]
-        };
-        let mut share = 1.0_f32;
-        for other in others {
-            if other.id == body.id
-                || other.was_pushed()
-                || !self.filter.rules.is_obstacle(body, other)
-            {
-                continue;
-            }
-            let other_path = match self.members.get(&Rid::new(other.id)) {
-                Some(index) => Path::still(self.submissions[*index].shown),
-                None => Path {
-                    start: other.end_pose(self.dt),
-                    ..other.path(lead)
-                },
-            };
-            if let Some(hit) = sweep(&body.collider, &path, &other.collider, &other_path)
-                && !self.filter.is_excepted(body.id, other.id)
-            {
-                share = share.min(hit.fraction);
-            }
-        }
-        let shown = if share < 1.0 { path.at(share) } else { wanted };
+        let drawn = |other| Some(self.submissions[*self.members.get(&Rid::new(other))?].shown);
+        let shown = drawable_pose(
+            (bodies, own),
+            wanted,
+            [self.dt, lead],
+            drawn,
+            &mut self.filter,
+        );
         self.submissions[key.index].shown = shown;
         Some(shown)
     }

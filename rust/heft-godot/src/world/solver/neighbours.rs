@@ -67,15 +67,8 @@ impl Neighbours {
         views: impl Iterator<Item = QuerySphere> + Clone,
     ) -> impl Iterator<Item = &Neighbour> {
         self.known.iter_mut().filter_map(move |neighbour| {
-            let body = &neighbour.body;
             let remoteness = (views.clone())
-                .filter(|view| {
-                    view.space == neighbour.space.to_u64() && view.mask & body.layer != 0
-                })
-                .map(|view| {
-                    let center = body.pose.inverse_transform_point(view.center);
-                    body.collider.distance_to_bounds(center) / view.radius
-                })
+                .map(|view| view.remoteness(&neighbour.body, neighbour.space.to_u64()))
                 .fold(f32::MAX, f32::min);
             neighbour.is_wanted |= remoteness < HYSTERESIS;
             (remoteness < 1.0).then_some(&*neighbour)

@@ -1,0 +1,31 @@
+use crate::tracking::Trigger;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GripInput {
+    Grab,
+    Release,
+}
+
+/// Turns a controller's grip into orders to grab and to let go.
+#[derive(Default)]
+pub struct GripSwitch {
+    trigger: Trigger,
+    pending: Option<GripInput>,
+}
+
+impl GripSwitch {
+    /// One that `toggles` lets go on the next press, and not when the grip opens.
+    pub fn read(&mut self, level: Option<f32>, toggles: bool, is_holding: bool) {
+        self.pending = match (self.trigger.edge(level), toggles) {
+            (Some(true), true) if is_holding => Some(GripInput::Release),
+            (Some(true), _) => Some(GripInput::Grab),
+            (Some(false), false) => Some(GripInput::Release),
+            _ => self.pending,
+        };
+    }
+
+    /// The order that has not been acted on. A grab is kept back unless `with_grabs`.
+    pub fn take(&mut self, with_grabs: bool) -> Option<GripInput> {
+        (self.pending).take_if(|input| with_grabs || *input == GripInput::Release)
+    }
+}

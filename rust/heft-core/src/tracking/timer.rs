@@ -1,0 +1,51 @@
+//! Keeps a [`Clock`] in step with an engine's frames.
+
+use super::clock::Clock;
+use super::forecast::FrameForecast;
+
+/// What the engine says about time as a frame opens.
+#[derive(Clone, Copy, Debug)]
+pub struct FrameTiming {
+    /// The real time since the last frame opened.
+    pub wall_seconds: f32,
+    /// The real seconds of a tick, at the rate that is set now.
+    pub tick_seconds: f32,
+    pub time_scale: f32,
+    pub max_ticks_in_frame: u32,
+    /// The share of a tick by which the frame is later than its last tick.
+    pub overhang: f32,
+}
+
+#[derive(Default)]
+pub struct FrameTimer {
+    is_open: bool,
+    next_tick_seconds: Option<f32>,
+    forecast: FrameForecast,
+}
+
+impl FrameTimer {
+    pub fn is_open(&self) -> bool {
+        self.is_open
+    }
+
+    /// `tick_delta` is the game seconds of the frame's first tick, if it has one.
+    pub fn open(&mut self, clock: &mut Clock, timing: &FrameTiming, tick_delta: Option<f32>) {
+        self.is_open = true;
+        // A rate that was changed during this frame counts from the next.
+        let current = timing.tick_seconds;
+        let is_current = |delta: f32| (delta - current * timing.time_scale).abs() < 1e-6;
+        let tick_seconds = (self.next_tick_seconds)
+            .filter(|last| *last != current && !tick_delta.is_some_and(is_current))
+            .unwrap_or(current);
+        let longest = tick_seconds * timing.max_ticks_in_frame as f32;
+        let expected = self.forecast.predict(timing.wall_seconds.min(longest));
+        clock.begin_frame(tick_seconds, timing.overhang, tick_delta.map(|_| expected));
+    }
+
+    /// `tick_seconds` is at the rate that is set as the frame ends.
+    pub fn close(&mut self, clock: &mut Clock, tick_seconds: f32) {
+        (self.is_open, self.next_tick_seconds) = (false, Some(tick_seconds));
+        clock.end_frame();
+        self.forecast.learn(clock.frame_seconds);
+    }
+}
