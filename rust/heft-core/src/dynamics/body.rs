@@ -1,10 +1,17 @@
 use glam::Vec3;
 
+use super::cache::ContactCache;
 use super::drive::{Drive, DrivenBody, MAX_SPIN};
 use super::mass::{Mass, Mobility};
 use super::row::Row;
-use crate::geometry::{Collider, Path};
-use crate::math::{Pose, Velocity};
+use super::supports::Supports;
+use crate::geometry::{Collider, Path, SupportPlane};
+use crate::math::{Aabb, BoundingVolume, Pose, Velocity};
+
+/// A resting body is given back what it fell in this tick, and up to this many times that again.
+const RESTING_FALLS: f32 = 2.0;
+/// Enough to keep a pressed body from trembling with the hand.
+const PRESS_FRICTION_SHARE: f32 = 0.15;
 
 /// Names a body from one tick to the next.
 pub type BodyId = u64;
@@ -67,10 +74,21 @@ pub struct Body {
     /// The result: the sum of the forces that contacts press on it with.
     pub pressure: f32,
 
+    /// The result: a global box around its path. `None` if it has no shape.
+    pub bounds: Option<Aabb>,
+
     pub(super) swept: bool,
+    pub(super) supports: Supports,
+    /// Whether it has things on opposite sides, and so keeps no skin.
+    pub(super) is_in_fit: bool,
+    /// The share of the tick at which the latest sweep first hit a fixed body.
+    pub(super) first_fixed_hit: f32,
     pub(super) effective_mobility: Mobility,
     /// Whether it has a contact in this solve.
     pub(super) touching: bool,
+    /// The normal impulses from fixed bodies, as far as they are known.
+    pub(super) fixed_load: f32,
+    press: Vec3,
     estimate: Velocity,
     tolerance: [f32; 2],
 }
@@ -123,7 +141,23 @@ impl Body {
 
     /// Whether it was loose and something pushed it.
     pub fn was_pushed(&self) -> bool {
-        self.role == Role::Dynamic && self.swept
+        self.role == Role::Dynamic && self.velocity != self.free_velocity
+    }
+
+    /// Whether the engine must be told of its solved velocity. A light loose body that only rests
+    /// on something of `carrier_mass` is better left alone: a stack on it then stands as on a table.
+    pub fn needs_writing(&self, carrier_mass: f32, dt: f32) -> bool {
+        let (change, fall) = (self.velocity - self.free_velocity, self.gravity * dt);
+        let speed = (change.linear + fall).length() + change.angular.length() * self.radius();
+        let only_rests = self.role == Role::Dynamic
+            && self.mass.mass <= 1.01 * carrier_mass
+            && speed < RESTING_FALLS * fall.length()
+            && change
+                .linear
+                .normalize_or_zero()
+                .dot(fall.normalize_or_zero())
+                < -0.8;
+        change != Velocity::ZERO && !only_rests
     }
 
     /// Where its centre of mass is as the tick starts.
@@ -136,6 +170,51 @@ impl Body {
         self.collider.reach(self.center)
     }
 
+    /// The velocity of a global point of it.
+    pub fn velocity_at(&self, point: Vec3) -> Vec3 {
+        self.velocity.at(point - self.center_position())
+    }
+
+    pub(super) fn begin_solve(&mut self, cache: &ContactCache, dt: f32) {
+        self.swept = matches!(self.role, Role::Driven | Role::Guided);
+        (self.pressure, self.touching) = (0.0, false);
+        self.is_in_fit = self.role == Role::Driven && cache.was_in_fit(self.id);
+        self.velocity = self.free_velocity;
+        if self.role != Role::Fixed {
+            self.supports = cache.supports(self.id);
+        }
+        match self.swept {
+            true => self.prepare(dt),
+            false => self.update_bounds(dt),
+        }
+    }
+
+    pub(super) fn update_bounds(&mut self, dt: f32) {
+        // No point moves further in a turn than across its circle.
+        let swing = (self.velocity.angular.length() * dt).min(2.0) * self.radius();
+        self.bounds = self.collider.bounds().map(|own| {
+            let start = own.transform_by(&self.pose);
+            start
+                .merged(&start.translated(self.velocity.linear * dt))
+                .add_half_extents(Vec3::splat(swing))
+        });
+    }
+
+    /// That of the thinner of two bodies, counting only a loose one.
+    pub(super) fn loose_thickness(bodies: [&Self; 2]) -> f32 {
+        let loose = bodies.into_iter().filter(|body| body.role == Role::Dynamic);
+        loose.fold(f32::MAX, |least, body| least.min(body.collider.thickness()))
+    }
+
+    /// Seams are smoothed only in what nothing can push.
+    pub(super) fn supports_against(&self, other: &Self) -> &[SupportPlane] {
+        if other.role == Role::Fixed {
+            self.supports.planes()
+        } else {
+            &[]
+        }
+    }
+
     pub(super) fn own_mobility(&self) -> Mobility {
         match self.role {
             Role::Fixed => Mobility::FIXED,
@@ -144,7 +223,7 @@ impl Body {
     }
 
     /// The first estimate in contact is that it goes on as it was. That is exact for a body at rest,
-    /// where a estimate from the free drive would make it too strong.
+    /// where an estimate from the free drive would make it too strong.
     pub(super) fn begin_contact(&mut self) {
         if !std::mem::replace(&mut self.touching, true) {
             self.velocity = self.free_velocity;
@@ -153,7 +232,7 @@ impl Body {
 
     /// Starts a solve again from the drive alone. In contact, the last result is the estimate.
     pub(super) fn prepare(&mut self, dt: f32) {
-        self.estimate = self.velocity;
+        (self.estimate, self.fixed_load) = (self.velocity, 0.0);
         (self.velocity, self.effective_mobility) = match &self.drive {
             Some(drive) => {
                 let body = DrivenBody {
@@ -165,12 +244,19 @@ impl Body {
                     rig_velocity: self.rig_velocity,
                 };
                 let response = drive.apply(&body, self.touching.then_some(self.estimate), dt);
-                self.tolerance = response.tolerance;
+                (self.tolerance, self.press) = (response.tolerance, response.press);
                 (response.velocity, response.mobility)
             }
             None => (self.free_velocity, self.own_mobility()),
         };
         self.rows.iter_mut().for_each(|row| row.impulse = 0.0);
+    }
+
+    /// The share of a fixed body's friction that acts. A hand eases its press in order to slide,
+    /// where the drive would trail by as much as it is pressed in. Weight is not eased.
+    pub(super) fn friction_share(&self, normal: Vec3) -> f32 {
+        let pressed = -self.press.dot(normal) / self.fixed_load.max(f32::MIN_POSITIVE);
+        1.0 - (1.0 - PRESS_FRICTION_SHARE) * pressed.clamp(0.0, 1.0)
     }
 
     pub(super) fn solve_rows(&mut self) -> f32 {

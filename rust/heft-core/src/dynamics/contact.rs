@@ -4,7 +4,7 @@
 //! - normal: `n·u ≥ min_normal_speed`, `λn ≥ 0`, and one of the two holds with equality;
 //! - friction: `u - n(n·u) = 0`, with `|λt| ≤ μ·λn`.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3A};
 
 use super::body::{Body, Material, Role};
 use super::mass::Mobility;
@@ -25,12 +25,49 @@ pub(super) struct Pair {
     /// once they come close, since they are slow to get.
     pub confirmed: Option<bool>,
     pub material: Material,
+    /// Whether either is a loose body.
+    pub is_loose: bool,
+    /// Whether one is inside the other, in a hole that is too tight for it.
+    pub is_squeezed: bool,
+    /// Whether an engine would make a contact of it that stands in a clear path.
+    pub is_ghost: bool,
+    /// The two velocities with which the last sweep hit nothing.
+    pub clear_at: Option<[Velocity; 2]>,
+}
+
+impl Pair {
+    pub fn new(bodies: [usize; 2], responds: [bool; 2], is_loose: bool) -> Self {
+        Self {
+            bodies,
+            responds,
+            confirmed: None,
+            material: Material::default(),
+            is_loose,
+            is_squeezed: false,
+            is_ghost: false,
+            clear_at: None,
+        }
+    }
+
+    fn twists(&self, bodies: &[Body]) -> [Twist; 2] {
+        let [a, b] = self.bodies;
+        [twist(&bodies[a].velocity), twist(&bodies[b].velocity)]
+    }
+
+    fn set_twists(&self, bodies: &mut [Body], twists: [Twist; 2]) {
+        for (index, [linear, angular]) in self.bodies.into_iter().zip(twists) {
+            bodies[index].velocity = Velocity::new(linear.into(), angular.into());
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Contact {
     pub pair: usize,
     pub gap: Gap,
+    /// Whether it was there as the tick began. If not, the share of the tick at which it was hit.
+    pub is_resting: bool,
+    pub fraction: f32,
     /// The point in the first body's space, by which the next tick knows it.
     pub local_point: Vec3,
     /// The speed at which they were closing when it was found.
@@ -40,25 +77,35 @@ pub(super) struct Contact {
     pub normal_impulse: f32,
     pub tangent_impulse: Vec3,
     arms: [Vec3; 2],
-    tangents: [Vec3; 2],
-    /// For each body, to a unit impulse along the normal and each tangent.
-    responses: [[Velocity; 3]; 2],
+    /// The normal, and then the two tangents.
+    axes: [Vec3A; 3],
+    friction: f32,
+    /// For each body, to a unit impulse on the first along each axis.
+    responses: [[Twist; 3]; 2],
     /// The inverse effective masses, `J·M⁻¹·Jᵀ`.
     normal_inverse_mass: f32,
     tangent_inverse_mass: f32,
+}
+
+/// A linear and an angular velocity in SIMD lanes, which halves the time of the innermost loop.
+type Twist = [Vec3A; 2];
+
+fn twist(velocity: &Velocity) -> Twist {
+    [velocity.linear.into(), velocity.angular.into()]
 }
 
 impl Contact {
     pub fn new(pair: usize, bodies: [&Body; 2], poses: &[Pose; 2], gap: Gap) -> Self {
         let arms = [0, 1].map(|side| gap.point - poses[side].transform_point(bodies[side].center));
         let relative = bodies[0].velocity.at(arms[0]) - bodies[1].velocity.at(arms[1]);
+        let (first, second) = gap.normal.any_orthonormal_pair();
         Self {
             pair,
             gap,
             local_point: poses[0].inverse_transform_point(gap.point),
             closing_speed: -relative.dot(gap.normal),
             arms,
-            tangents: gap.normal.any_orthonormal_pair().into(),
+            axes: [gap.normal, first, second].map(Vec3A::from),
             ..Self::default()
         }
     }
@@ -68,7 +115,7 @@ impl Contact {
     pub fn stopping_impulse(&self, all: &[Self], pair: &Pair, bodies: &[Body]) -> f32 {
         let patch = all
             .iter()
-            .filter(|other| other.pair == self.pair && other.gap.normal == self.gap.normal);
+            .filter(|other| other.gap.normal == self.gap.normal);
         let offsets = patch.clone().map(|other| other.gap.point - self.gap.point);
         let to_middle = offsets.sum::<Vec3>() / patch.count().max(1) as f32;
         let inverse_mass = |side: usize| {
@@ -85,18 +132,27 @@ impl Contact {
 
     /// Takes the bodies' present mobility, and applies the impulses found so far.
     pub fn warm_start(&mut self, pair: &Pair, bodies: &mut [Body]) {
-        let axes = [self.gap.normal, self.tangents[0], self.tangents[1]];
+        let [a, b] = pair.bodies.map(|index| &bodies[index]);
+        self.friction = pair.material.friction
+            * if b.role == Role::Fixed {
+                a.friction_share(self.gap.normal)
+            } else {
+                1.0
+            };
+
         self.responses = [0, 1].map(|side| {
             let mobility = if pair.responds[side] {
                 &bodies[pair.bodies[side]].effective_mobility
             } else {
                 &Mobility::FIXED
             };
-            axes.map(|axis| mobility.response_at(self.arms[side], axis))
+            let sign = [1.0, -1.0][side];
+            self.axes
+                .map(|axis| twist(&mobility.response_at(self.arms[side], (axis * sign).into())))
         });
         let [normal, first, second] = [0, 1, 2].map(|axis| {
-            let speed = |side: usize| self.responses[side][axis].at(self.arms[side]);
-            (speed(0) + speed(1)).dot(axes[axis])
+            let responses = [self.responses[0][axis], self.responses[1][axis]];
+            self.relative_velocity(&responses).dot(self.axes[axis])
         });
         // One figure for both tangents keeps sliding friction opposite to the sliding.
         (self.normal_inverse_mass, self.tangent_inverse_mass) = (normal, first.max(second));
@@ -114,49 +170,58 @@ impl Contact {
                 (self.normal_inverse_mass, self.normal_impulse) = (0.0, 0.0);
             }
         }
-        self.apply(pair, bodies, 0, self.normal_impulse);
-        self.apply_friction(pair, bodies, self.along_tangents(self.tangent_impulse));
+        let mut twists = pair.twists(bodies);
+        self.apply(&mut twists, 0, self.normal_impulse);
+        self.apply_friction(
+            &mut twists,
+            self.along_tangents(self.tangent_impulse.into()),
+        );
+        pair.set_twists(bodies, twists);
     }
 
     /// One Gauss-Seidel step. Returns how much the speeds changed.
     pub fn solve(&mut self, pair: &Pair, bodies: &mut [Body], with_friction: bool) -> f32 {
-        let mut change = 0.0;
-        if with_friction && self.tangent_inverse_mass > 0.0 {
-            let before = self.along_tangents(self.tangent_impulse);
-            let slip = self.along_tangents(self.relative_velocity(pair, bodies));
+        let (mut change, mut twists) = (0.0, pair.twists(bodies));
+        let has_friction = self.normal_impulse > 0.0 || self.tangent_impulse != Vec3::ZERO;
+        if with_friction && has_friction && self.tangent_inverse_mass > 0.0 {
+            let before = self.along_tangents(self.tangent_impulse.into());
+            let slip = self.along_tangents(self.relative_velocity(&twists));
             let after = (before - slip / self.tangent_inverse_mass)
-                .clamp_length_max(pair.material.friction * self.normal_impulse);
-            self.tangent_impulse = self.tangents[0] * after.x + self.tangents[1] * after.y;
-            self.apply_friction(pair, bodies, after - before);
+                .clamp_length_max(self.friction * self.normal_impulse);
+            self.tangent_impulse = (self.axes[1] * after.x + self.axes[2] * after.y).into();
+            self.apply_friction(&mut twists, after - before);
             change += before.distance(after) * self.tangent_inverse_mass;
         }
-        if self.normal_inverse_mass > 0.0 {
-            let speed = self.relative_velocity(pair, bodies).dot(self.gap.normal);
-            let more = ((self.min_normal_speed - speed) / self.normal_inverse_mass)
-                .max(-self.normal_impulse);
+        let missing = self.min_normal_speed - self.relative_velocity(&twists).dot(self.axes[0]);
+        if self.normal_inverse_mass > 0.0 && (missing > 0.0 || self.normal_impulse > 0.0) {
+            let more = (missing / self.normal_inverse_mass).max(-self.normal_impulse);
             self.normal_impulse += more;
-            self.apply(pair, bodies, 0, more);
+            self.apply(&mut twists, 0, more);
             change += more.abs() * self.normal_inverse_mass;
+        }
+        if change > 0.0 {
+            pair.set_twists(bodies, twists);
         }
         change
     }
 
-    fn relative_velocity(&self, pair: &Pair, bodies: &[Body]) -> Vec3 {
-        let [a, b] = pair.bodies;
-        bodies[a].velocity.at(self.arms[0]) - bodies[b].velocity.at(self.arms[1])
+    fn relative_velocity(&self, [a, b]: &[Twist; 2]) -> Vec3A {
+        a[0] + a[1].cross(self.arms[0].into()) - b[0] - b[1].cross(self.arms[1].into())
     }
 
-    fn along_tangents(&self, vector: Vec3) -> Vec2 {
-        self.tangents.map(|tangent| tangent.dot(vector)).into()
+    fn along_tangents(&self, vector: Vec3A) -> Vec2 {
+        Vec2::new(self.axes[1].dot(vector), self.axes[2].dot(vector))
     }
 
-    fn apply_friction(&self, pair: &Pair, bodies: &mut [Body], impulse: Vec2) {
-        self.apply(pair, bodies, 1, impulse.x);
-        self.apply(pair, bodies, 2, impulse.y);
+    fn apply_friction(&self, twists: &mut [Twist; 2], impulse: Vec2) {
+        self.apply(twists, 1, impulse.x);
+        self.apply(twists, 2, impulse.y);
     }
 
-    fn apply(&self, pair: &Pair, bodies: &mut [Body], axis: usize, impulse: f32) {
-        bodies[pair.bodies[0]].velocity += self.responses[0][axis] * impulse;
-        bodies[pair.bodies[1]].velocity += self.responses[1][axis] * -impulse;
+    fn apply(&self, twists: &mut [Twist; 2], axis: usize, impulse: f32) {
+        for (twist, responses) in twists.iter_mut().zip(&self.responses) {
+            twist[0] += responses[axis][0] * impulse;
+            twist[1] += responses[axis][1] * impulse;
+        }
     }
 }

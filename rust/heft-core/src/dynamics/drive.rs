@@ -67,10 +67,12 @@ pub(super) struct DriveResponse {
     pub mobility: Mobility,
     /// How far the grip's speed and the spin may turn out from the estimate before this is wrong.
     pub tolerance: [f32; 2],
+    /// About the impulse that a velocity drive gives while it presses on something.
+    pub press: Vec3,
 }
 
 impl Drive {
-    /// `estimate` is the best estimate at the velocity after contacts, if there are any.
+    /// `estimate` is the best estimate of the velocity after contacts, if there are any.
     pub(super) fn apply(
         &self,
         body: &DrivenBody,
@@ -189,6 +191,7 @@ impl DriveProblem<'_> {
             velocity,
             mobility,
             tolerance: [f32::MAX; 2],
+            press: Vec3::ZERO,
         }
     }
 
@@ -249,6 +252,7 @@ impl DriveProblem<'_> {
             bent.distance(estimate.at(self.arm)),
             wanted.angular.distance(estimate.angular),
         ];
+
         // It only nears its limit, so two equal hands that press together still have a middle.
         let slip = [0, 1].map(|part| (slip[part] + full_slip[part] / 2.0).max(full_slip[part]));
         let [added_mass, added_inertia] = [0, 1].map(|part| max_impulses[part] / slip[part]);
@@ -260,6 +264,7 @@ impl DriveProblem<'_> {
         );
         DriveResponse {
             tolerance: slip.map(|slip| 0.1 * slip),
+            press: (bent - estimate.at(self.arm)) * added_mass,
             ..response
         }
     }
@@ -298,6 +303,7 @@ impl DriveProblem<'_> {
             velocity: self.velocity(impulse, spin.clamp_length_max(MAX_SPIN)),
             mobility: mass.mobility(),
             tolerance: [f32::MAX; 2],
+            press: Vec3::ZERO,
         }
     }
 }

@@ -2,14 +2,22 @@
 //! together. The engine then moves them.
 
 mod body;
+mod broad_phase;
+mod budget;
 mod cache;
 mod contact;
 mod drive;
 mod filter;
+mod ghosts;
+
 mod islands;
 mod mass;
+mod resting;
 mod row;
 mod scene;
+mod supports;
+mod sweeping;
+mod velocities;
 
 pub use body::{Body, BodyId, Material, Role};
 pub use cache::{ContactCache, Impact};

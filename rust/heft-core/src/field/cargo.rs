@@ -131,6 +131,10 @@ impl Cargo {
         place.rotation
     }
 
+    pub(super) fn index(&mut self) {
+        self.whole.collider.index();
+    }
+
     pub(super) fn clear(&mut self) {
         self.members.clear();
     }

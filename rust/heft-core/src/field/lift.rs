@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::item::Item;
 use super::settings::FieldSettings;
-use crate::geometry::{Collider, Path, first_touch, nearest};
+use crate::geometry::{Collider, Path, are_within, first_touch};
 use crate::math::{Aabb, BoundingVolume, Pose};
 
 /// Longer than it takes to rise by the default `max_lift`.
@@ -120,8 +120,7 @@ impl Lift {
         self.probe
             .add_hull(stops.into_iter().flat_map(shifted), 0.0);
         let is_free = |height: &f32| {
-            let blocks =
-                |(other, pose)| nearest(&self.probe, &at(*height), other, &pose, 0.0).is_some();
+            let blocks = |(other, pose)| are_within(&self.probe, &at(*height), other, &pose, 0.0);
             !obstacles.clone().any(blocks)
         };
         // Its own height comes first: the space under a shelf or a mesh floor is free too.

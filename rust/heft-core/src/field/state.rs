@@ -7,7 +7,7 @@ use super::item::{Item, leveled};
 use super::lift::Lift;
 use super::settings::FieldSettings;
 use crate::dynamics::{BodyId, Drive};
-use crate::geometry::{Collider, SKIN, find_free_pose, nearest};
+use crate::geometry::{Collider, SKIN, are_within, find_free_pose};
 use crate::math::{Aabb, Pose, Velocity, twist_between};
 
 /// A pulled body reaches `pull_speed` in this time, or sooner at the least acceleration.
@@ -170,7 +170,7 @@ impl Field {
 
     pub fn reaches(&self, item: &Item) -> bool {
         self.contains(item.center_position())
-            || nearest(&item.collider, &item.pose, &self.region, &self.owner, 0.0).is_some()
+            || are_within(&item.collider, &item.pose, &self.region, &self.owner, 0.0)
     }
 
     /// How far an item has to come. When not all fit, claim the nearest first.
@@ -229,13 +229,18 @@ impl Field {
         if self.cargo.is_empty() {
             self.take_first();
         }
-        while let Some(index) = self
-            .pulled
-            .iter()
-            .position(|it| self.touches_cargo(&it.item))
-        {
-            self.weld(index);
+        // Each weld may bring the cargo to another body.
+        let mut count = usize::MAX;
+        while std::mem::replace(&mut count, self.pulled.len()) > count {
+            let mut index = 0;
+            while let Some(pulled) = self.pulled.get(index) {
+                match self.touches_cargo(&pulled.item) {
+                    true => self.weld(index),
+                    false => index += 1,
+                }
+            }
         }
+        self.cargo.index();
         self.pulled.retain_mut(|pulled| {
             pulled.lateness += dt;
             let stuck = pulled.lateness > STUCK_SECONDS;
@@ -334,8 +339,7 @@ impl Field {
 
     fn touches_cargo(&self, item: &Item) -> bool {
         let Item { collider, pose, .. } = self.cargo.whole();
-        !self.cargo.is_empty()
-            && nearest(&item.collider, &item.pose, collider, pose, WELD_GAP).is_some()
+        !self.cargo.is_empty() && are_within(&item.collider, &item.pose, collider, pose, WELD_GAP)
     }
 
     fn weld(&mut self, index: usize) {

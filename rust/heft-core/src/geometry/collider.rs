@@ -5,13 +5,16 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat3, Vec3};
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
 use super::convex::Convex;
 use super::mesh::Mesh;
 use crate::math::{Aabb, BoundingVolume, Pose};
 
-/// How far a cylinder's flat sides may stray from its true surface.
-const CYLINDER_ERROR: f32 = 0.0004;
+/// How far a cylinder's flat sides may stray from its true surface: less than counts as a hit.
+const CYLINDER_ERROR: f32 = 0.00014;
+/// Up to this many pieces and meshes are scanned faster than a tree is searched.
+const FEW_PARTS: usize = 16;
 
 /// A shape as an engine describes it. Capsules and cylinders stand along Y.
 #[derive(Clone)]
@@ -41,25 +44,33 @@ pub enum Shape {
 }
 
 #[derive(Clone)]
-pub(super) struct Piece {
+struct Piece {
     points: Range<usize>,
     radius: f32,
-    pub bounds: Aabb,
+    bounds: Aabb,
 }
 
 #[derive(Clone)]
 pub(super) struct PlacedMesh {
     pub mesh: Arc<Mesh>,
     pub place: Affine3A,
+    bounds: Aabb,
+}
+
+pub(super) enum Part<'a> {
+    Piece(Convex<'a>, Aabb),
+    Mesh(&'a PlacedMesh),
 }
 
 /// Shapes in their body's frame, with scale baked in. Refilling one reuses its memory.
 #[derive(Clone, Default)]
 pub struct Collider {
     points: Vec<Vec3>,
-    pub(super) pieces: Vec<Piece>,
-    pub(super) meshes: Vec<PlacedMesh>,
+    pieces: Vec<Piece>,
+    meshes: Vec<PlacedMesh>,
     bounds: Option<Aabb>,
+    /// Over the pieces and then the meshes, from [`Self::index`] until the next change.
+    tree: Option<Arc<Bvh>>,
 }
 
 pub(super) fn transform_bounds(bounds: &Aabb, by: &Affine3A) -> Aabb {
@@ -82,7 +93,7 @@ impl Collider {
         self.points.clear();
         self.pieces.clear();
         self.meshes.clear();
-        self.bounds = None;
+        (self.bounds, self.tree) = (None, None);
     }
 
     /// `None` while it is empty.
@@ -143,10 +154,12 @@ impl Collider {
             }
             Shape::Hull(ref points) => self.add_hull(points.iter().copied().map(placed), 0.0),
             Shape::Mesh(ref mesh) => {
-                self.include(transform_bounds(&mesh.bounds(), &place));
+                let bounds = transform_bounds(&mesh.bounds(), &place);
+                self.include(bounds);
                 self.meshes.push(PlacedMesh {
                     mesh: mesh.clone(),
                     place,
+                    bounds,
                 });
             }
             Shape::HalfSpace { normal, distance } => {
@@ -205,7 +218,42 @@ impl Collider {
         self.points.clone_from(&other.points);
         self.pieces.clone_from(&other.pieces);
         self.meshes.clone_from(&other.meshes);
+        self.tree.clone_from(&other.tree);
         self.bounds = other.bounds;
+    }
+
+    /// Adds the parts of `other` that may be within `range` of its local point `focus`.
+    pub fn add_parts_near(&mut self, other: &Self, focus: Vec3, range: f32) {
+        let is_near =
+            |bounds: &Aabb| focus.distance(focus.clamp(bounds.mins, bounds.maxs)) <= range;
+        other.each_part(is_near, |part| match part {
+            Part::Piece(piece, _) => self.add_hull(piece.points().iter().copied(), piece.radius),
+            Part::Mesh(mesh) => {
+                self.include(mesh.bounds);
+                self.meshes.push(mesh.clone());
+            }
+        });
+    }
+
+    /// Makes a collider of many parts quick to search. Call it after the last one is added.
+    pub fn index(&mut self) {
+        if self.tree.is_none() && self.pieces.len() + self.meshes.len() > FEW_PARTS {
+            let pieces = self.pieces.iter().map(|piece| piece.bounds);
+            let leaves = pieces.chain(self.meshes.iter().map(|mesh| mesh.bounds));
+            self.tree = Some(Arc::new(Bvh::from_iter(
+                BvhBuildStrategy::Binned,
+                leaves.enumerate(),
+            )));
+        }
+    }
+
+    /// The least extent of its thinnest convex piece, along its own axes.
+    pub fn thickness(&self) -> f32 {
+        let extents = self
+            .pieces
+            .iter()
+            .map(|piece| piece.bounds.extents().min_element());
+        extents.reduce(f32::min).unwrap_or(0.0)
     }
 
     /// Whether their convex pieces are the same.
@@ -230,11 +278,33 @@ impl Collider {
         }
     }
 
-    pub(super) fn convex(&self, piece: &Piece) -> Convex<'_> {
-        Convex::hull(&self.points[piece.points.clone()], piece.radius)
+    /// Visits the parts whose bounds are `wanted`. Any box around a wanted one must be wanted too.
+    pub(super) fn each_part<'a>(
+        &'a self,
+        wanted: impl Fn(&Aabb) -> bool,
+        mut visit: impl FnMut(Part<'a>),
+    ) {
+        let part = |index: usize| match self.pieces.get(index) {
+            Some(piece) => Part::Piece(
+                Convex::hull(&self.points[piece.points.clone()], piece.radius),
+                piece.bounds,
+            ),
+            None => Part::Mesh(&self.meshes[index - self.pieces.len()]),
+        };
+        if let Some(tree) = &self.tree {
+            return tree
+                .leaves(|node| wanted(&node.aabb()))
+                .for_each(|index| visit(part(index as usize)));
+        }
+        let pieces = self.pieces.iter().map(|piece| &piece.bounds);
+        let all = pieces.chain(self.meshes.iter().map(|mesh| &mesh.bounds));
+        for (index, _) in all.enumerate().filter(|(_, bounds)| wanted(bounds)) {
+            visit(part(index));
+        }
     }
 
     fn include(&mut self, bounds: Aabb) {
+        self.tree = None;
         self.bounds = Some(self.bounds.map_or(bounds, |all| all.merged(&bounds)));
     }
 }

@@ -17,10 +17,12 @@ use crate::math::Pose;
 const LARGEST_TURN: f32 = 5.0_f32.to_radians();
 /// More than a whole turn in steps of that size, which nothing makes in a tick.
 const MAX_STEPS: f32 = 96.0;
+/// A search that gives up this often is stuck, and stopping early is safe.
+const MAX_RETRIES: usize = 3;
 /// Closer than this, the direction between the nearest points is rounding noise.
 const TOUCHING: f32 = 1e-4;
 /// The tolerance of Parry's time of impact: a tenth of the skin.
-const SLOP: f32 = 2e-4;
+pub(super) const SLOP: f32 = 2e-4;
 
 thread_local! {
     static EPA_MEMORY: RefCell<EPA> = RefCell::new(EPA::new());
@@ -47,8 +49,8 @@ enum Points<'a> {
 pub(crate) struct Convex<'a> {
     points: Points<'a>,
     pub(super) radius: f32,
-    /// The only side from which a one-sided triangle is solid.
-    front: Option<Vec3>,
+    /// The normal of a triangle, and whether it is solid from behind too.
+    face: Option<(Vec3, bool)>,
 }
 
 impl<'a> Convex<'a> {
@@ -56,15 +58,15 @@ impl<'a> Convex<'a> {
         Self {
             points: Points::Hull(points),
             radius,
-            front: None,
+            face: None,
         }
     }
 
-    pub(super) fn triangle(corners: [Vec3; 3], front: Option<Vec3>) -> Self {
+    pub(super) fn triangle(corners: [Vec3; 3], front: Vec3, two_sided: bool) -> Self {
         Self {
             points: Points::Triangle(corners),
             radius: 0.0,
-            front,
+            face: Some((front, two_sided)),
         }
     }
 
@@ -75,18 +77,32 @@ impl<'a> Convex<'a> {
         }
     }
 
-    /// The global point of the core that is furthest along a global direction.
+    /// The point of the core that is furthest along a direction, both in its own space.
+    pub(super) fn support(&self, direction: Vec3) -> Vec3 {
+        self.points()[self.proxy(0.0).support(direction) as usize]
+    }
+
+    /// The same in global space.
     pub(super) fn furthest(&self, pose: &Pose, direction: Vec3) -> Vec3 {
-        let index = self
-            .proxy(0.0)
-            .support(pose.inverse_transform_vector(direction));
-        pose.transform_point(self.points()[index as usize])
+        pose.transform_point(self.support(pose.inverse_transform_vector(direction)))
+    }
+
+    /// Whether it is a triangle that is square to a global normal.
+    pub(super) fn faces(&self, pose: &Pose, normal: Vec3) -> bool {
+        self.face
+            .is_some_and(|(front, _)| pose.transform_vector(front).dot(normal).abs() > 0.9999)
     }
 
     /// Whether something that lies along `normal` from here meets a solid side.
     pub(super) fn is_solid_towards(&self, pose: &Pose, normal: Vec3) -> bool {
-        self.front
+        self.front()
             .is_none_or(|front| pose.transform_vector(front).dot(normal) > -0.1)
+    }
+
+    /// The only side from which a one-sided triangle is solid.
+    fn front(&self) -> Option<Vec3> {
+        self.face
+            .and_then(|(front, two_sided)| (!two_sided).then_some(front))
     }
 
     fn proxy(&self, radius: f32) -> ToiProxy<'_> {
@@ -139,6 +155,21 @@ pub(super) fn gap(a: &Convex, pose_a: &Pose, b: &Convex, pose_b: &Pose) -> Gap {
     }
 }
 
+/// As [`gap`], but quicker, because it does not measure an overlap of their cores.
+pub(super) fn distance(a: &Convex, b: &Convex, poses: &[Pose; 2]) -> f32 {
+    let (b_in_a, cache) = (poses[0].inv_mul(&poses[1]), &mut SimplexCache::default());
+    proxy_distance(&b_in_a, &a.proxy(0.0), &b.proxy(0.0), false, cache).distance
+        - a.radius
+        - b.radius
+}
+
+/// How far `a` is beyond `b` along a global normal, which is never more than their distance.
+pub(super) fn separation(a: &Convex, b: &Convex, poses: &[Pose; 2], normal: Vec3) -> f32 {
+    (a.furthest(&poses[0], -normal) - b.furthest(&poses[1], normal)).dot(normal)
+        - a.radius
+        - b.radius
+}
+
 /// The shallowest way out, in `a`'s frame. Parry's answer is unreliable for shapes that just
 /// touch, so it is one candidate among several, and each is measured.
 fn overlap(a: &Convex, b: &Convex, b_in_a: &Pose, point: Vec3) -> Gap {
@@ -150,7 +181,7 @@ fn overlap(a: &Convex, b: &Convex, b_in_a: &Pose, point: Vec3) -> Gap {
             point,
         }
     };
-    let outward = match b.front {
+    let outward = match b.front() {
         Some(front) => b_in_a.transform_vector(front),
         None => (a.middle() - b_in_a.transform_point(b.middle())).normalize_or(Vec3::Y),
     };
@@ -199,28 +230,34 @@ pub(super) fn time_of_impact(
     let angle = path_a.angle().max(path_b.angle()) * limit;
     let steps = (angle / LARGEST_TURN).ceil().clamp(1.0, MAX_STEPS);
     let span = limit / steps;
-    let mut from = (path_a.start, path_b.start);
-    for step in 0..steps as usize {
-        let end = (step + 1) as f32 * span;
-        let to = (path_a.at(end), path_b.at(end));
-        let sweep_a = Sweep::from_poses(&from.0, &to.0, path_a.center);
-        let sweep_b = Sweep::from_poses(&from.1, &to.1, path_b.center);
+    let poses = |at: f32| [path_a.at(at), path_b.at(at)];
+    let (mut begin, mut step, mut retries) = (0.0_f32, 1.0, 0);
+    let mut from = [path_a.start, path_b.start];
+    while step <= steps {
+        let (end, to) = (step * span, poses(step * span));
+        let sweep_a = Sweep::from_poses(&from[0], &to[0], path_a.center);
+        let sweep_b = Sweep::from_poses(&from[1], &to[1], path_b.center);
         let found = sweep_time_of_impact(&proxy_a, &sweep_a, &proxy_b, &sweep_b, 1.0, SLOP);
         // Parry can see a hit in a box that only slides just clear of a large floor.
         let stays_clear = || {
             let Gap {
                 distance, normal, ..
-            } = gap(a, &from.0, b, &from.1);
-            let [start, middle, end] = [end - span, end - span / 2.0, end].map(|at| {
-                (a.furthest(&path_a.at(at), -normal) - b.furthest(&path_b.at(at), normal))
-                    .dot(normal)
-            });
+            } = gap(a, &from[0], b, &from[1]);
+            let [start, middle, end] = [from, poses(begin.midpoint(end)), to]
+                .map(|poses| separation(a, b, &poses, normal));
             distance + (middle.min(end) - start).min(0.0) > clearance + SLOP / 2.0
         };
-        if found.status != SweepToiStatus::Separated && !stays_clear() {
-            return Some((step as f32 + found.fraction) * span);
+        if found.status == SweepToiStatus::Separated || stays_clear() {
+            (begin, from, step) = (end, to, step + 1.0);
+            continue;
         }
-        from = to;
+        // It can also give up early, as on two rims that pass each other.
+        begin += found.fraction * (end - begin);
+        from = poses(begin);
+        retries += 1;
+        if retries > MAX_RETRIES || distance(a, b, &from) < clearance + 2.0 * SLOP {
+            return Some(begin);
+        }
     }
     None
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::collider::Collider;
 use super::path::Path;
-use super::sweep::{SKIN, free_share, nearest};
+use super::sweep::{SKIN, are_within, free_share};
 use crate::math::Pose;
 
 /// Steps of about 10 cm over an arm's length. A sweep back then finds the exact place.
@@ -39,7 +39,7 @@ pub fn find_free_pose<'a>(
         let pose = wanted.append_translation(*shift);
         obstacles
             .clone()
-            .all(|(other, at)| nearest(body, &pose, other, &at, -SKIN / 2.0).is_none())
+            .all(|(other, at)| !are_within(body, &pose, other, &at, -SKIN / 2.0))
     };
 
     let to_player = player.map_or(Vec3::ZERO, |player| player - middle);

@@ -5,7 +5,8 @@ use rapier3d::parry::query::ContactManifold;
 use rapier3d::parry::shape::PolygonalFeature;
 
 use super::convex::{Convex, Gap};
-use super::sweep::{PieceContact, SKIN};
+use super::sweep::SKIN;
+use super::touch::PieceContact;
 use crate::math::Pose;
 
 /// A face may lean this much, as a slope, and still lie against the other.

@@ -59,12 +59,14 @@ impl Mesh {
     /// It is solid from below too, as on both engines.
     pub fn from_heights(width: usize, heights: Vec<f32>) -> Option<Self> {
         let depth = heights.len().checked_div(width)?;
-        let solid = || heights.iter().copied().filter(|height| height.is_finite());
-        let (low, high) = (solid().reduce(f32::min)?, solid().reduce(f32::max)?);
+        let solid = heights.iter().filter(|height| height.is_finite());
+        let (low, high) = solid.fold((f32::MAX, f32::MIN), |(low, high), height| {
+            (low.min(*height), high.max(*height))
+        });
         let (x, z) = ((width as f32 - 1.0) / 2.0, (depth as f32 - 1.0) / 2.0);
         let bounds = Aabb::new(Vec3::new(-x, low, -z), Vec3::new(x, high, z));
         let surface = Triangles::Heights { width, heights };
-        (width > 1 && depth > 1).then_some(Self {
+        (width > 1 && depth > 1 && low <= high).then_some(Self {
             surface,
             bounds,
             two_sided: true,

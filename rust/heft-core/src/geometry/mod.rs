@@ -9,6 +9,7 @@ mod mesh;
 mod pairs;
 mod path;
 mod sweep;
+mod touch;
 
 pub use collider::{Collider, Shape};
 pub use convex::Gap;
@@ -17,5 +18,6 @@ pub use indexer::MeshIndexer;
 pub(crate) use manifold::Manifold;
 pub use mesh::Mesh;
 pub use path::Path;
-pub use sweep::{Hit, SKIN, first_touch, free_share, nearest, nearest_to_point, sweep};
-pub(crate) use sweep::{each_close_pair, sweep_pair};
+pub(crate) use sweep::{GRAZE, MIN_CLEARANCE, PairSweep, each_close_pair};
+pub use sweep::{Hit, SKIN, are_within, first_touch, free_share, nearest, nearest_to_point, sweep};
+pub(crate) use touch::{PieceContact, SupportPlane};

@@ -58,6 +58,13 @@ impl Path {
         self.step.angular.length()
     }
 
+    pub(super) fn up_to(&self, fraction: f32) -> Self {
+        Self {
+            step: self.step * fraction,
+            ..*self
+        }
+    }
+
     pub(super) fn displaced(&self, by: Vec3) -> Self {
         Self {
             start: self.start.append_translation(by),

@@ -12,8 +12,6 @@ use crate::tracking::{Clock, HandModel, Reading};
 const KEEPING_UP: [f32; 2] = [0.002, 0.02];
 /// A body that is drawn nearer than this to where its tick ends stays within its skin.
 const UNSWEPT_DISTANCE: f32 = 5e-4;
-/// Faster than this past a held body, in m/s, another is hit by it and not carried.
-const RIDING_SPEED: f32 = 0.3;
 
 /// Where the hands would have the body: at the last tick, after their own motion since, and after
 /// the rig's as well.
@@ -83,12 +81,6 @@ impl HoldView {
             self.with_rig.transform_point(grip) - hold.pose.transform_point(grip),
         )
     }
-}
-
-/// Whether a solved body moves with a held one, as a cube on a tray does.
-pub fn is_passenger(body: &Body, held: &Body) -> bool {
-    let arm = body.center_position() - held.center_position();
-    body.was_pushed() && body.velocity.linear.distance(held.velocity.at(arm)) < RIDING_SPEED
 }
 
 /// The pose at which to draw one of an island's solved bodies: as far from where its tick ends

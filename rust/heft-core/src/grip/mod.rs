@@ -6,14 +6,16 @@ mod grasp;
 mod haptics;
 mod hold;
 mod input;
+mod passengers;
 mod strength;
 mod wrist;
 
-pub use display::{HoldView, drawable_pose, is_passenger};
+pub use display::{HoldView, drawable_pose};
 pub use flight::FlightTimer;
 pub use grasp::{Grasp, MAX_HANDS, PerHand};
 pub use haptics::{ContactHaptics, Pulse};
 pub use hold::{Coupling, HoldSettings, HoldState};
 pub use input::{GripInput, GripSwitch};
+pub use passengers::find_passengers;
 pub use strength::Strength;
 pub use wrist::{BladePart, Strain, Wrist};

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{Affine3A, Vec3};
 use heft_core::geometry::{Collider, Mesh, Path, SKIN, Shape, find_free_pose, nearest, sweep};
 use heft_core::math::{Pose, Velocity};
-use rapier3d::parry::query::contact;
+use rapier3d::parry::query::{self, contact};
 use rapier3d::parry::shape::SharedShape;
 
 use super::{between, rotation, vector};
@@ -71,8 +71,11 @@ fn two_tumbling_shapes_stop_just_before_they_touch() {
         let ((a, true_a), (b, true_b)) = (any_shape(rng), any_shape(rng));
         let (path_a, path_b) = (any_path(rng), any_path(rng));
         let distance = |at: f32| {
-            let found = contact(&path_a.at(at), &*true_a, &path_b.at(at), &*true_b, 0.1);
-            found.unwrap().map_or(0.1, |found| found.dist)
+            let (pose_a, pose_b) = (path_a.at(at), path_b.at(at));
+            let found = contact(&pose_a, &*true_a, &pose_b, &*true_b, 0.1).unwrap();
+            // Each of Parry's two queries now and then stops at points that are not the nearest.
+            let apart = query::distance(&pose_a, &*true_a, &pose_b, &*true_b).unwrap();
+            found.map_or(0.1, |found| found.dist).min(apart.distance)
         };
         if distance(0.0) < 2.0 * SKIN {
             continue;

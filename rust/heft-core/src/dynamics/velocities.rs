@@ -1,0 +1,93 @@
+//! Solves drives, rows and the contacts known so far together, by sequential impulses.
+
+use super::body::Role;
+use super::budget::MAX_ITERATIONS;
+
+use super::scene::Scene;
+
+/// Friction can wedge a body and never settle. The iterations after this share only keep it out.
+const FRICTION_SHARE: f32 = 0.7;
+/// A drive's strength is linearised about the last result, which is close by the second pass.
+const MAX_RELINEARIZATIONS: usize = 4;
+/// In m/s. An iteration that changes less moves nothing by more than a micrometre in a tick.
+const CONVERGED: f32 = 1e-4;
+/// The same for a loose body, whose contacts the engine solves again.
+const LOOSE_CONVERGED: f32 = 2e-3;
+
+impl Scene {
+    pub(super) fn solve_velocities(&mut self, dt: f32) {
+        for contact in &self.contacts {
+            for index in self.pairs[contact.pair].bodies {
+                self.bodies[index].begin_contact();
+            }
+        }
+        self.queue.clear();
+        let is_constrained =
+            |index: &usize| self.bodies[*index].touching || !self.bodies[*index].rows.is_empty();
+        self.queue.extend((0..self.count).filter(is_constrained));
+        for _ in 0..MAX_RELINEARIZATIONS {
+            self.queue
+                .iter()
+                .for_each(|index| self.bodies[*index].prepare(dt));
+            for contact in &self.contacts {
+                let [a, b] = self.pairs[contact.pair].bodies;
+                if self.bodies[b].role == Role::Fixed {
+                    self.bodies[a].fixed_load += contact.normal_impulse;
+                }
+            }
+            for contact in &mut self.contacts {
+                contact.warm_start(&self.pairs[contact.pair], &mut self.bodies);
+            }
+            self.budget.spent += 3 * self.contacts.len();
+            let iterations = self.budget.iterations(self.contacts.len());
+            if !self.iterate(iterations, true) && iterations < MAX_ITERATIONS {
+                // What was cut short for a heap must still keep a held body out of the level.
+                let solid = self
+                    .contacts
+                    .iter()
+                    .filter(|contact| !self.pairs[contact.pair].is_loose);
+                self.iterate(
+                    self.budget
+                        .iterations(solid.count())
+                        .max(MAX_ITERATIONS / 4),
+                    false,
+                );
+            }
+            let mut bodies = self.queue.iter().map(|index| &self.bodies[*index]);
+            if self.budget.is_spent()
+                || !bodies.any(|body| body.touching && body.needs_relinearization(dt))
+            {
+                break;
+            }
+        }
+        for body in self.bodies_mut().iter_mut().filter(|body| body.swept) {
+            body.cap_spin();
+        }
+    }
+
+    /// Returns whether it converged.
+    fn iterate(&mut self, iterations: usize, with_loose: bool) -> bool {
+        (0..iterations).any(|iteration| {
+            let with_friction = (iteration as f32) < FRICTION_SHARE * iterations as f32;
+            let rows = self
+                .queue
+                .iter()
+                .map(|index| self.bodies[*index].solve_rows());
+            let mut is_converged = rows.fold(0.0, f32::max) < CONVERGED;
+            for contact in &mut self.contacts {
+                let pair = &self.pairs[contact.pair];
+                if with_loose || !pair.is_loose {
+                    let change = contact.solve(pair, &mut self.bodies, with_friction);
+                    is_converged &= change
+                        < if pair.is_loose {
+                            LOOSE_CONVERGED
+                        } else {
+                            CONVERGED
+                        };
+                    self.budget.spent += 1;
+                }
+            }
+            is_converged
+        })
+    }
+}
