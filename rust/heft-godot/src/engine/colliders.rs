@@ -1,25 +1,19 @@
-//! Reads a body's shapes from the server into a collider.
+//! Keeps a body's whole collider, and compares it with the server's shapes.
 
 use std::rc::Rc;
 
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, Mat3};
 use godot::classes::{CollisionObject3D, CsgShape3D, PhysicsServer3D};
 use godot::prelude::*;
 use heft_core::geometry::{Collider, Shape};
 
 use super::convert::affine;
-use super::physics::{Found, Physics};
-use super::shapes::Origin;
+use super::shapes::{Origin, ShapeEntry, Shapes};
 
 /// A scale that changes by less is only the rounding of a body's turn.
 const SAME_STRETCH: f32 = 1e-5;
-
-/// The part of a body's own space that matters, for cutting a world boundary down to size.
-#[derive(Clone, Copy)]
-pub(super) struct Focus {
-    pub point: Vec3,
-    pub range: f32,
-}
+/// A body with more shapes has them compared in turns. This many take about 40 µs.
+const CHECKS_A_TICK: usize = 128;
 
 /// Whose shapes to read.
 #[derive(Clone, Copy)]
@@ -29,7 +23,7 @@ pub struct ShapeOwner {
     pub is_area: bool,
 }
 
-/// One enabled shape of a body, as the server had it.
+/// One shape of a body, as the server had it.
 struct Slot {
     version: u64,
     place: Transform3D,
@@ -43,17 +37,16 @@ pub struct ColliderCache {
     pub collider: Rc<Collider>,
     /// The tick in which it was last compared with the server.
     pub checked_at: Option<u64>,
+    pub has_boundary: bool,
     slots: Vec<Slot>,
+    disabled: Vec<i32>,
+    next_check: usize,
     stretch: Mat3,
 }
 
 impl ColliderCache {
     pub fn shape_count(&self) -> usize {
-        self.slots.len()
-    }
-
-    pub fn has_boundary(&self) -> bool {
-        (self.slots.iter()).any(|slot| matches!(slot.shape, Some(Shape::HalfSpace { .. })))
+        self.slots.len() - self.disabled.len()
     }
 
     /// Bakes a body's scale into the collider.
@@ -64,108 +57,83 @@ impl ColliderCache {
         }
     }
 
-    pub fn check(&mut self, owner: ShapeOwner, node: &CollisionObject3D, physics: &mut Physics) {
-        self.checked_at = Some(physics.tick);
+    pub fn check(
+        &mut self,
+        owner: ShapeOwner,
+        node: Option<&CollisionObject3D>,
+        shapes: &mut Shapes,
+    ) {
+        self.checked_at = Some(shapes.tick);
         let server = &*PhysicsServer3D::singleton();
-        let (mut count, mut has_changed) = (0, false);
-        for index in owner.enabled_shapes(server, Some(node)) {
-            let (rid, place) = owner.shape(server, index);
-            let Some(entry) = physics.shapes.get(rid, || origin_of(owner.node, rid)) else {
-                continue;
-            };
-            let is_same = |slot: &Slot| slot.version == entry.version && slot.place == place;
-            if !self.slots.get(count).is_some_and(is_same) {
-                has_changed = true;
-                self.slots.truncate(count);
-                self.slots.push(Slot {
-                    version: entry.version,
-                    place,
-                    shape: entry.shape.clone(),
-                });
+        let count = owner.shape_count(server) as usize;
+        let first = if self.next_check < count {
+            self.next_check
+        } else {
+            0
+        };
+        self.next_check = count.min(first + CHECKS_A_TICK);
+        // Removing any shape moves the last one, so that is compared every time.
+        let mut due = (first..self.next_check).chain((self.next_check < count).then(|| count - 1));
+        let is_same = |index: usize| {
+            let (entry, place) = owner.read(server, index as i32, shapes);
+            (entry.version, place) == (self.slots[index].version, self.slots[index].place)
+        };
+        if count == self.slots.len()
+            && due.all(is_same)
+            && (first > 0 || disabled_shapes(node) == self.disabled)
+        {
+            return;
+        }
+        self.disabled = disabled_shapes(node);
+        self.slots.clear();
+        self.slots.extend((0..count as i32).map(|index| {
+            let (entry, place) = owner.read(server, index, shapes);
+            Slot {
+                version: entry.version,
+                place,
+                shape: entry.shape.clone(),
             }
-            count += 1;
-        }
-        if has_changed || count != self.slots.len() {
-            self.slots.truncate(count);
-            self.rebuild();
-        }
+        }));
+        self.rebuild();
     }
 
     fn rebuild(&mut self) {
         let collider = Rc::make_mut(&mut self.collider);
         collider.clear();
-        for Slot { shape, place, .. } in &self.slots {
-            if let Some(shape) = shape {
+        self.has_boundary = false;
+        for (index, Slot { shape, place, .. }) in (0..).zip(&self.slots) {
+            if let (Some(shape), Err(_)) = (shape, self.disabled.binary_search(&index)) {
+                self.has_boundary |= matches!(shape, Shape::HalfSpace { .. });
                 collider.add(shape, Affine3A::from_mat3(self.stretch) * affine(*place));
             }
         }
-    }
-}
-
-impl Physics {
-    /// Adds the shapes that a query found on one body.
-    pub fn read_found(&mut self, found: &[Found], stretch: Mat3, collider: &mut Collider) {
-        self.read_near(found, stretch, None, collider);
-    }
-
-    pub(super) fn read_near(
-        &mut self,
-        found: &[Found],
-        stretch: Mat3,
-        focus: Option<Focus>,
-        collider: &mut Collider,
-    ) {
-        let Some(first) = found.first() else {
-            return;
-        };
-        let owner = ShapeOwner {
-            rid: first.rid,
-            node: first.node,
-            is_area: false,
-        };
-        let server = &*PhysicsServer3D::singleton();
-        let mut read = |index: i32| {
-            let (rid, place) = owner.shape(server, index);
-            let place = Affine3A::from_mat3(stretch) * affine(place);
-            let entry = self.shapes.get(rid, || origin_of(owner.node, rid));
-            match (entry.and_then(|entry| entry.shape.as_ref()), focus) {
-                (Some(&Shape::HalfSpace { normal, distance }), Some(focus)) => {
-                    let shape =
-                        (self.boundaries).as_the_engine_has_it(normal, distance, place, index);
-                    collider.add_near(&shape, place, focus.point, focus.range);
-                }
-                (Some(shape), _) => collider.add(shape, place),
-                (None, _) => {}
-            }
-        };
-        if first.shape.is_none() {
-            let node = first.node.and_then(super::node::<CollisionObject3D>);
-            owner.enabled_shapes(server, node.as_deref()).for_each(read);
-        } else {
-            found
-                .iter()
-                .filter_map(|found| found.shape)
-                .for_each(&mut read);
-        }
+        collider.index();
     }
 }
 
 impl ShapeOwner {
-    fn enabled_shapes(
-        self,
-        server: &PhysicsServer3D,
-        node: Option<&CollisionObject3D>,
-    ) -> impl Iterator<Item = i32> + use<> {
-        let count = match self.is_area {
-            true => server.area_get_shape_count(self.rid),
-            false => server.body_get_shape_count(self.rid),
-        };
-        let disabled = node.map(disabled_shapes).unwrap_or_default();
-        (0..count).filter(move |index| !disabled.contains(index))
+    pub(super) fn body(rid: Rid, node: Option<InstanceId>) -> Self {
+        Self {
+            rid,
+            node,
+            is_area: false,
+        }
     }
 
-    fn shape(self, server: &PhysicsServer3D, index: i32) -> (Rid, Transform3D) {
+    pub(super) fn shape_count(self, server: &PhysicsServer3D) -> i32 {
         match self.is_area {
+            true => server.area_get_shape_count(self.rid),
+            false => server.body_get_shape_count(self.rid),
+        }
+    }
+
+    pub(super) fn read<'a>(
+        self,
+        server: &PhysicsServer3D,
+        index: i32,
+        shapes: &'a mut Shapes,
+    ) -> (&'a ShapeEntry, Transform3D) {
+        let (shape, place) = match self.is_area {
             true => (
                 server.area_get_shape(self.rid, index),
                 server.area_get_shape_transform(self.rid, index),
@@ -174,36 +142,50 @@ impl ShapeOwner {
                 server.body_get_shape(self.rid, index),
                 server.body_get_shape_transform(self.rid, index),
             ),
+        };
+        (
+            shapes.get(server, shape, || {
+                self.origin(shape, index).unwrap_or(Origin::Unknown)
+            }),
+            place,
+        )
+    }
+
+    fn origin(self, shape: Rid, index: i32) -> Option<Origin> {
+        if let Some(csg) = super::node::<CsgShape3D>(self.node?) {
+            // It makes a new mesh whenever it makes new faces.
+            return Some(Origin::Stamped(csg.instance_id(), csg.get_base()));
         }
+        // Any node may be attached to a server's body, and a game may add shapes in the server.
+        let node = super::node::<CollisionObject3D>(self.node?)?;
+        let owners = node.get_shape_owners();
+        let likely = owners.as_slice().get(index as usize);
+        let owners = likely
+            .into_iter()
+            .chain(owners.as_slice())
+            .map(|owner| *owner as u32);
+        let node = &*node;
+        let mut resources = owners.flat_map(|owner| {
+            (0..node.shape_owner_get_shape_count(owner))
+                .filter_map(move |slot| node.shape_owner_get_shape(owner, slot))
+        });
+        resources
+            .find(|resource| resource.get_rid() == shape)
+            .map(Origin::Resource)
     }
 }
 
-/// The server does not say which shapes are disabled; only their node does.
-fn disabled_shapes(node: &CollisionObject3D) -> Vec<i32> {
+/// In order. The server does not say which shapes are disabled; only their node does.
+pub(super) fn disabled_shapes(node: Option<&CollisionObject3D>) -> Vec<i32> {
+    let Some(node) = node else { return Vec::new() };
     let owners = node.get_shape_owners();
-    (owners.as_slice().iter().map(|owner| *owner as u32))
+    let mut disabled: Vec<i32> = (owners.as_slice().iter().map(|owner| *owner as u32))
         .filter(|owner| node.is_shape_owner_disabled(*owner))
         .flat_map(|owner| {
             (0..node.shape_owner_get_shape_count(owner))
                 .map(move |slot| node.shape_owner_get_shape_index(owner, slot))
         })
-        .collect()
-}
-
-fn origin_of(node: Option<InstanceId>, shape: Rid) -> Origin {
-    if let Some(csg) = node.and_then(super::node::<CsgShape3D>) {
-        // It makes a new mesh whenever it makes new faces.
-        return Origin::Stamped(csg.get_base());
-    }
-    let Some(node) = node.and_then(super::node::<CollisionObject3D>) else {
-        return Origin::Unknown;
-    };
-    let (owners, node) = (node.get_shape_owners(), &*node);
-    (owners.as_slice().iter().map(|owner| *owner as u32))
-        .flat_map(|owner| {
-            (0..node.shape_owner_get_shape_count(owner))
-                .filter_map(move |slot| node.shape_owner_get_shape(owner, slot))
-        })
-        .find(|resource| resource.get_rid() == shape)
-        .map_or(Origin::Unknown, Origin::Resource)
+        .collect();
+    disabled.sort_unstable();
+    disabled
 }

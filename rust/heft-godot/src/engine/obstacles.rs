@@ -8,8 +8,8 @@ use heft_core::dynamics::{Body, Role, Scene};
 use heft_core::math::Velocity;
 use heft_core::tracking::JumpThreshold;
 
-use super::colliders::Focus;
 use super::convert::{Placement, is_near, vec3};
+use super::near_shapes::Focus;
 use super::physics::{Found, Physics};
 use super::rigid::{Rigid, describe_layers};
 use super::server;

@@ -3,18 +3,23 @@
 use glam::Vec3;
 use godot::classes::{
     PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsServer3D, ProjectSettings,
+    SoftBody3D,
 };
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::boundaries::Boundaries;
 use super::convert::{vec3, vector3};
+use super::near_shapes::{FEW_SHAPES, LargeBody};
 use super::queries::Queries;
-use super::shapes::Shapes;
+use super::shapes::{Shapes, TICKS_BETWEEN_SWEEPS};
 
 /// Jolt answers with a dictionary for each triangle, so the first batch is kept small.
 const FIRST_BATCH: usize = 8;
-/// Bodies that filled a batch are left out of the next, so that one can be larger.
-const LATER_BATCH: usize = 64;
+/// A body of many shapes with this many hits is searched in Heft's own copy of it instead.
+const MAX_HITS_ON_A_BODY: usize = 48;
+/// That copy may miss an edit for some ticks, so a query is tried again this often.
+const TICKS_BETWEEN_RETRIES: u64 = 32;
 
 /// What to look for.
 #[derive(Clone, Copy)]
@@ -24,6 +29,8 @@ pub struct Search<'a> {
     pub exclude: &'a [Rid],
     /// Whether to find areas as well as bodies.
     pub areas: bool,
+    /// About how many hits there will be, if that is known. It saves asking twice.
+    pub expected: usize,
 }
 
 impl<'a> Search<'a> {
@@ -33,6 +40,7 @@ impl<'a> Search<'a> {
             mask,
             exclude,
             areas: false,
+            expected: 0,
         }
     }
 }
@@ -53,11 +61,16 @@ pub struct Physics {
     pub shapes: Shapes,
     /// Whether the engine steps on another thread, so that asking it outside a tick fails or stalls.
     pub threaded: bool,
+    /// Whether the engine makes contacts between things that are still apart, as Jolt does.
+    pub has_ghost_contacts: bool,
     /// The space that was last queried. Asking for its state costs as much as a query.
     opened: Option<(Rid, Gd<PhysicsDirectSpaceState3D>)>,
     queries: Queries,
     ray: Gd<PhysicsRayQueryParameters3D>,
     pub(super) boundaries: Boundaries,
+    pub(super) large_bodies: FxHashMap<Rid, LargeBody>,
+    /// The shape nodes to read in the next tick, once anything reads ahead.
+    pub(super) expected: Option<Vec<InstanceId>>,
     excluded: Vec<Rid>,
     ray_excluded: Vec<Rid>,
     keys: [Variant; 4],
@@ -65,16 +78,18 @@ pub struct Physics {
 
 impl Default for Physics {
     fn default() -> Self {
-        let threaded = ProjectSettings::singleton()
-            .get_setting_with_override("physics/3d/run_on_separate_thread");
+        let setting = |name: &str| ProjectSettings::singleton().get_setting_with_override(name);
         Self {
             tick: 0,
             shapes: Shapes::default(),
-            threaded: threaded.booleanize(),
+            threaded: setting("physics/3d/run_on_separate_thread").booleanize(),
+            has_ghost_contacts: setting("physics/3d/physics_engine") == "Jolt Physics".to_variant(),
             opened: None,
             queries: Queries::new(),
             ray: PhysicsRayQueryParameters3D::new_gd(),
             boundaries: Boundaries::default(),
+            large_bodies: FxHashMap::default(),
+            expected: None,
             excluded: Vec::new(),
             ray_excluded: Vec::new(),
             keys: ["rid", "shape", "collider_id", "position"].map(|key| key.to_variant()),
@@ -86,7 +101,17 @@ impl Physics {
     pub fn begin_tick(&mut self) {
         self.tick += 1;
         self.catch_up();
-        self.shapes.begin_tick(self.tick);
+        self.shapes.tick = self.tick;
+        self.read_expected();
+        if self.tick.is_multiple_of(TICKS_BETWEEN_SWEEPS) {
+            self.shapes.purge();
+            let is_in_use =
+                |body: &LargeBody| body.cache.checked_at > Some(self.tick - TICKS_BETWEEN_SWEEPS);
+            (self.large_bodies).retain(|_, body| {
+                body.node
+                    .map_or(is_in_use(body), InstanceId::lookup_validity)
+            });
+        }
     }
 
     /// Adds every enabled shape within `radius` of `center`, and perhaps some a little further,
@@ -96,7 +121,7 @@ impl Physics {
             return;
         };
         search.exclude.clone_into(&mut self.excluded);
-        let mut batch = FIRST_BATCH;
+        let mut batch = FIRST_BATCH + search.expected + search.expected / 4;
         loop {
             let (first, exclude) = (found.len(), &self.excluded);
             let query = (self.queries).sphere(Search { exclude, ..search }, center, radius);
@@ -106,20 +131,42 @@ impl Physics {
                 .done();
             let count = hits.len();
             found.extend((0..count).filter_map(|index| self.parse(&hits.at(index))));
-            if count < batch || found.len() == first {
+            if count < batch {
                 break;
             }
-            // The answer was cut short, so take these bodies whole and ask for the others.
-            for hit in &mut found[first..] {
-                hit.shape = None;
-                if self.excluded.last() != Some(&hit.rid) {
-                    self.excluded.push(hit.rid);
+            // The answer was cut short. Bodies that crowd it are taken whole, and the rest asked for again.
+            let mut crowd = found.split_off(first);
+            crowd.sort_unstable();
+            for hits in crowd.chunk_by(|a, b| a.rid == b.rid) {
+                if self.is_better_whole(hits, search.areas) {
+                    self.excluded.push(hits[0].rid);
+                    found.push(Found {
+                        shape: None,
+                        ..hits[0]
+                    });
                 }
             }
-            batch = LATER_BATCH;
+            batch *= if found.len() > first { 2 } else { 8 };
         }
         found.sort_unstable();
         found.dedup();
+    }
+
+    fn is_better_whole(&self, hits: &[Found], may_be_area: bool) -> bool {
+        let Found { rid, node, .. } = hits[0];
+        let is_dense = |body: &LargeBody| {
+            body.cache.checked_at >= Some(self.tick - 1)
+                && !self.tick.is_multiple_of(TICKS_BETWEEN_RETRIES)
+        };
+        // The server would log an error for counting the shapes of an area or a soft body.
+        let has_few_shapes = || {
+            may_be_area
+                || node.and_then(super::node::<SoftBody3D>).is_some()
+                || PhysicsServer3D::singleton().body_get_shape_count(rid) <= FEW_SHAPES
+        };
+        hits.len() >= MAX_HITS_ON_A_BODY
+            || (hits.len() >= FIRST_BATCH / 2
+                && (has_few_shapes() || self.large_bodies.get(&rid).is_some_and(is_dense)))
     }
 
     /// The first thing on a line, and where. It does not see what it starts inside.

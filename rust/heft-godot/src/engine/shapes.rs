@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use godot::classes::object::ConnectFlags;
 use godot::classes::physics_server_3d::ShapeType;
-use godot::classes::{CollisionShape3D, ConcavePolygonShape3D, PhysicsServer3D, Shape3D};
+use godot::classes::{PhysicsServer3D, Shape3D};
 use godot::prelude::*;
 use heft_core::geometry::{Mesh, MeshIndexer, Shape};
 use rustc_hash::FxHashMap;
@@ -17,15 +17,18 @@ use super::convert::vec3;
 /// every this many points.
 const POLLED_POINTS_A_TICK: u64 = 600;
 /// Rare enough that looking at every entry costs nothing.
-const TICKS_BETWEEN_SWEEPS: u64 = 256;
-/// Over a minute, so that a mesh is not read again each time the player comes back to it.
+pub(super) const TICKS_BETWEEN_SWEEPS: u64 = 64;
+/// Over a minute, so that a shape is not read again each time the player comes back to it.
 const UNUSED_TICKS: u64 = 8192;
+/// The server does not say when a mesh is freed, so of those with no resource or node that are
+/// not in use, only the latest are kept, up to about 8 MiB.
+const MAX_UNUSED_POINTS: usize = 150_000;
 
-/// How an edit of a shape will be noticed.
+/// How an edit of a mesh will be noticed. A convex shape is small, and is simply read again.
 pub(super) enum Origin {
     Resource(Gd<Shape3D>),
-    /// By a change of this value.
-    Stamped(Rid),
+    /// By a change of this value on this node.
+    Stamped(InstanceId, Rid),
     Unknown,
 }
 
@@ -34,10 +37,11 @@ enum EditWatch {
         id: InstanceId,
         is_edited: Rc<Cell<bool>>,
     },
-    Stamp(Rid),
+    Stamp(InstanceId, Rid),
     Poll {
         data: Variant,
         due: u64,
+        points: usize,
     },
 }
 
@@ -53,101 +57,86 @@ pub(super) struct ShapeEntry {
 #[derive(Default)]
 pub struct Shapes {
     entries: FxHashMap<Rid, ShapeEntry>,
-    tick: u64,
+    pub(super) tick: u64,
     reads: u64,
-    reads_ahead: bool,
-    expected: Vec<InstanceId>,
     indexer: MeshIndexer,
 }
 
 impl Shapes {
-    /// From now on reads meshes as they enter the tree, so that first contact costs no frame.
-    /// `node` is any node in the tree.
-    pub fn read_ahead(&mut self, node: InstanceId) {
-        if !std::mem::replace(&mut self.reads_ahead, true)
-            && let Some(root) =
-                super::node::<Node>(node).and_then(|node| node.get_tree().get_root())
-        {
-            let shapes = root
-                .find_children_ex("*")
-                .type_("CollisionShape3D")
-                .owned(false)
-                .done();
-            self.expected
-                .extend(shapes.iter_shared().map(|shape| shape.instance_id()));
-        }
-    }
-
-    /// A `CollisionShape3D` entered the tree. It may not have its shape until the next tick.
-    pub fn expect(&mut self, node: InstanceId) {
-        if self.reads_ahead {
-            self.expected.push(node);
-        }
-    }
-
-    pub(super) fn begin_tick(&mut self, tick: u64) {
-        self.tick = tick;
-        while let Some(node) = self.expected.pop() {
-            let shape = super::node::<CollisionShape3D>(node).and_then(|node| node.get_shape());
-            if let Some(mesh) =
-                shape.and_then(|shape| shape.try_cast::<ConcavePolygonShape3D>().ok())
-            {
-                self.get(mesh.get_rid(), || Origin::Resource(mesh.clone().upcast()));
+    /// Forgets what has been freed, or may have been.
+    pub(super) fn purge(&mut self) {
+        let mut unused = Vec::new();
+        self.entries.retain(|rid, entry| match entry.watch {
+            EditWatch::Resource { id, .. } | EditWatch::Stamp(id, _) => id.lookup_validity(),
+            EditWatch::Poll { points, .. } => {
+                let age = self.tick - entry.last_used;
+                unused.extend((points > 0 && age > 1).then_some((age, points, *rid)));
+                age < UNUSED_TICKS
             }
-        }
-        if self.tick.is_multiple_of(TICKS_BETWEEN_SWEEPS) {
-            self.entries.retain(|_, entry| match entry.watch {
-                EditWatch::Resource { id, .. } => id.lookup_validity(),
-                _ => self.tick - entry.last_used < UNUSED_TICKS,
-            });
+        });
+        unused.sort_unstable();
+        let mut kept = 0;
+        for (_, points, rid) in unused {
+            if kept > MAX_UNUSED_POINTS {
+                self.entries.remove(&rid);
+            }
+            kept += points;
         }
     }
 
-    pub(super) fn get(&mut self, rid: Rid, origin: impl Fn() -> Origin) -> Option<&ShapeEntry> {
-        let read = || PhysicsServer3D::singleton().shape_get_data(rid);
-        let tick = self.tick;
-        let fresh = self
-            .entries
-            .get_mut(&rid)
-            .is_some_and(|entry| match &mut entry.watch {
-                EditWatch::Resource { is_edited, .. } => !is_edited.get(),
-                EditWatch::Stamp(stamp) => {
-                    matches!(origin(), Origin::Stamped(now) if now == *stamp)
-                }
-                EditWatch::Poll { due, .. } if tick < *due => true,
-                EditWatch::Poll { data, due } => {
-                    *due = next_poll(tick, data);
-                    *data == read()
-                }
-            });
-        if !fresh {
-            let data = read();
-            let shape = parse(PhysicsServer3D::singleton().shape_get_type(rid), &data);
+    pub(super) fn get(
+        &mut self,
+        server: &PhysicsServer3D,
+        rid: Rid,
+        origin: impl Fn() -> Origin,
+    ) -> &ShapeEntry {
+        let (tick, reads, indexer) = (self.tick, &mut self.reads, &mut self.indexer);
+        let mut read = || {
+            let data = server.shape_get_data(rid);
+            let (shape, points) = (parse(server.shape_get_type(rid), &data), point_count(&data));
             if let Some(Shape::Mesh(mesh)) = &shape {
-                self.indexer.index(mesh);
+                indexer.index(mesh);
             }
-            let watch = match origin() {
-                Origin::Resource(resource) => watch_resource(resource),
-                Origin::Stamped(stamp) => EditWatch::Stamp(stamp),
-                Origin::Unknown => EditWatch::Poll {
-                    due: next_poll(tick, &data),
+            *reads += 1;
+            // A convex shape that was forgotten comes back as it was, and changes no collider.
+            let version = if points > 0 {
+                *reads << 32
+            } else {
+                data.hash_u32().into()
+            };
+            let watch = match (points > 0).then(&origin) {
+                Some(Origin::Resource(resource)) => watch_resource(resource),
+                Some(Origin::Stamped(node, stamp)) => EditWatch::Stamp(node, stamp),
+                _ => EditWatch::Poll {
                     data,
+                    due: next_poll(tick, points),
+                    points,
                 },
             };
-            self.reads += 1;
-            self.entries.insert(
-                rid,
-                ShapeEntry {
-                    shape,
-                    version: self.reads,
-                    watch,
-                    last_used: tick,
-                },
-            );
+            ShapeEntry {
+                shape,
+                version,
+                watch,
+                last_used: tick,
+            }
+        };
+        let entry = self.entries.entry(rid).or_insert_with(&mut read);
+        let is_fresh = match &mut entry.watch {
+            EditWatch::Resource { is_edited, .. } => !is_edited.get(),
+            EditWatch::Stamp(_, stamp) => {
+                matches!(origin(), Origin::Stamped(_, now) if now == *stamp)
+            }
+            EditWatch::Poll { due, .. } if tick < *due => true,
+            EditWatch::Poll { data, due, points } => {
+                *due = next_poll(tick, *points);
+                *data == server.shape_get_data(rid)
+            }
+        };
+        if !is_fresh {
+            *entry = read();
         }
-        let entry = self.entries.get_mut(&rid)?;
         entry.last_used = tick;
-        Some(entry)
+        entry
     }
 }
 
@@ -167,8 +156,8 @@ fn watch_resource(mut resource: Gd<Shape3D>) -> EditWatch {
     }
 }
 
-fn next_poll(tick: u64, data: &Variant) -> u64 {
-    tick + 1 + point_count(data) as u64 / POLLED_POINTS_A_TICK
+fn next_poll(tick: u64, points: usize) -> u64 {
+    tick + 1 + points as u64 / POLLED_POINTS_A_TICK
 }
 
 fn field<T: FromGodot>(data: &Variant, key: &str) -> Option<T> {

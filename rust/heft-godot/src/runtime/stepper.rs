@@ -81,7 +81,7 @@ impl HeftStepper {
     fn on_node_added(node: Gd<Node>) {
         if let Ok(shape) = node.try_cast::<CollisionShape3D>() {
             inbox::post(Message::Changed(shape.instance_id(), |_, world, shape| {
-                world.physics.shapes.expect(shape)
+                world.physics.expect(shape)
             }));
         }
     }

@@ -43,6 +43,7 @@ pub(super) fn tick(tree: &SceneTree, delta: f32) {
 /// Runs before any `_process`, so a node that is moved there is read at the same point of every frame.
 pub(super) fn begin_frame() {
     act(|systems, world| {
+        world.solver.end_step(&mut world.bodies);
         if world.open_frame(None) {
             systems.paddling.undo_draw(world);
             observe(systems, world);

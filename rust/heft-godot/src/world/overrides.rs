@@ -14,6 +14,8 @@ pub enum ExceptionReason {
     Player,
     /// This one is a mechanism that was built into the other.
     Housing,
+    /// For one step, in which the engine would make a contact where there is none.
+    Ghost,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

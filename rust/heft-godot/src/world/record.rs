@@ -123,7 +123,8 @@ impl BodyRecord {
         if !self.collider.checked_at.is_some_and(is_fresh)
             && let Some(node) = self.node.get()
         {
-            self.collider.check(self.owner, node, physics);
+            self.collider
+                .check(self.owner, Some(node), &mut physics.shapes);
         }
         &self.collider
     }

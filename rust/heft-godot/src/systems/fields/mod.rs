@@ -33,7 +33,7 @@ pub struct Fields {
 
 impl Fields {
     pub fn add_glove(&mut self, id: InstanceId, profile: GloveProfile, world: &mut World) {
-        world.physics.shapes.read_ahead(id);
+        world.physics.read_ahead(id);
         self.list_glove(id, profile).tracker = Tracker::new(id, world);
     }
 
@@ -64,7 +64,7 @@ impl Fields {
     }
 
     pub fn add_pearl(&mut self, id: InstanceId, profile: PearlProfile, world: &mut World) {
-        world.physics.shapes.read_ahead(id);
+        world.physics.read_ahead(id);
         self.list_pearl(id, profile).enter(world);
     }
 

@@ -38,14 +38,18 @@ impl FieldQuery {
     /// Pushes, or claims if the field is still taking. `mask` is for the bodies that it moves.
     pub fn act(&mut self, carrier: &mut Carrier, mask: u32, holding: &Holding, world: &mut World) {
         let is_pushing = carrier.field.mode() == FieldMode::Push;
-        if !is_pushing && !carrier.field.is_taking() {
+        if !(is_pushing || carrier.field.is_taking() && carrier.field.has_room_for(0.0)) {
             return;
         }
         self.gather(carrier, mask, holding, world);
-        let distance =
-            |candidate: &Candidate| carrier.field.distance_to(&self.items[candidate.item]);
-        self.candidates
-            .sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        // The bits of a float that is not negative are in its order.
+        let distance = |candidate: &Candidate| {
+            carrier
+                .field
+                .distance_to(&self.items[candidate.item])
+                .to_bits()
+        };
+        self.candidates.sort_by_cached_key(distance);
 
         let controller = Controller::Field(carrier.id);
         for Candidate {

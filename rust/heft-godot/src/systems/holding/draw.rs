@@ -1,7 +1,7 @@
 //! Draws held bodies with the hands, which are newer than the last tick, and their ghosts.
 
 use godot::classes::RigidBody3D;
-use heft_core::grip::{HoldView, PerHand, is_passenger};
+use heft_core::grip::{HoldView, PerHand, find_passengers};
 use heft_core::math::Pose;
 
 use super::Holding;
@@ -156,13 +156,10 @@ fn draw_passengers(
         clock,
         ..
     } = world;
-    let held = solver.body(key)?;
-    for body in solver
-        .scene(key)?
-        .bodies()
-        .iter()
-        .filter(|body| is_passenger(body, held))
-    {
+    let (solved, mut found) = (solver.scene(key)?.bodies(), Vec::new());
+    find_passengers(solved, solver.body(key)?, clock.dt(), &mut found);
+    for (index, end) in found {
+        let body = &solved[index];
         // Any node may be attached to a server's body, but only its own is put back after.
         if let Some(node) = solver.node(body.id).and_then(engine::node::<RigidBody3D>)
             && let Some(handle) = bodies
@@ -172,7 +169,7 @@ fn draw_passengers(
             && bodies.take_control(handle, Controller::Passenger)
         {
             passengers.push(handle);
-            bodies.show(handle, &placement.at(*shift * body.end_pose(clock.dt())));
+            bodies.show(handle, &placement.at(*shift * end));
         }
     }
     Some(())

@@ -34,7 +34,7 @@ pub struct Holding {
 
 impl Holding {
     pub fn add_hand(&mut self, id: InstanceId, profile: HandProfile, world: &mut World) {
-        world.physics.shapes.read_ahead(id);
+        world.physics.read_ahead(id);
         (self.hands).extend(Tracker::new(id, world).map(|tracker| Hand::new(tracker, profile)));
     }
 

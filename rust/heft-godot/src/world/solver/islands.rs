@@ -7,7 +7,7 @@ use heft_core::math::Velocity;
 
 use super::Solver;
 use crate::engine::{self, Found, Physics, Search, server};
-use crate::world::{Bodies, BodyHandle, Controller, Override};
+use crate::world::{Bodies, BodyHandle, Controller, ExceptionReason, Override};
 
 /// The engine's continuous collision does not cast a body that is slower than this, in m/s.
 const CAST_SPEED: f32 = 1.0;
@@ -29,6 +29,7 @@ impl Solver {
             self.fill_scene(index, island, physics, bodies);
             self.scenes[index].solve(dt, &mut self.cache, &mut self.filter);
             self.write_scene(index, island, bodies);
+            self.except_ghosts(index, physics, bodies);
         }
         self.islands = islands;
         self.cache.age(dt);
@@ -58,13 +59,15 @@ impl Solver {
         self.exclude.clear();
         (self.exclude).extend(self.members.keys().copied().chain(self.neighbours.rids()));
         self.found.clear();
-        self.answers.clear();
-        for query in self.plan.queries() {
+        self.answers.resize(self.plan.queries().count(), 0..0);
+        for (query, answer) in self.plan.queries().zip(&mut self.answers) {
             self.nearby.clear();
-            let search = Search::bodies(Rid::new(query.space), query.mask, &self.exclude);
+            let search = Search {
+                expected: answer.len(),
+                ..Search::bodies(Rid::new(query.space), query.mask, &self.exclude)
+            };
             physics.overlaps(search, query.center, query.radius, &mut self.nearby);
-            self.answers
-                .push(self.found.len()..self.found.len() + self.nearby.len());
+            *answer = self.found.len()..self.found.len() + self.nearby.len();
             self.found.append(&mut self.nearby);
         }
     }
@@ -128,10 +131,27 @@ impl Solver {
                 && spheres().any(|sphere| sphere.meets(body.center_position(), body.radius()))
                 && let Some(handle) = suspend_continuous_collision(node, bodies)
             {
-                self.without_continuous_collision.push(handle);
+                self.overridden.push(handle);
                 body.role = Role::Driven;
             }
             self.dynamic.push((slot, rigid));
+        }
+    }
+
+    fn except_ghosts(&mut self, scene: usize, physics: &Physics, bodies: &mut Bodies) {
+        for pair in self.scenes[scene].pairs_to_except(physics.has_ghost_contacts) {
+            let [own, other] = pair.map(Rid::new);
+            let body = self.submissions[self.members[&own]].body;
+            let (node, reason) = (None, ExceptionReason::Ghost);
+            bodies.borrow(
+                body,
+                Override::Exception {
+                    other,
+                    node,
+                    reason,
+                },
+            );
+            self.overridden.push(body);
         }
     }
 
@@ -139,7 +159,7 @@ impl Solver {
         let solved = self.scenes[index].bodies();
         let mut suspend = |body: u64| {
             let node = self.filter.nodes.get(&body).copied();
-            self.without_continuous_collision
+            self.overridden
                 .extend(suspend_continuous_collision(node, bodies));
         };
         for (member, body) in island.iter().zip(solved) {
@@ -154,9 +174,11 @@ impl Solver {
                 }
             }
         }
+        let lightest =
+            (solved[..island.len()].iter()).fold(f32::MAX, |least, body| least.min(body.mass.mass));
         for (slot, mut rigid) in self.dynamic.drain(..) {
             let body = &solved[slot];
-            if body.velocity != body.free_velocity {
+            if body.needs_writing(lightest, self.dt) {
                 suspend(body.id);
                 rigid.add_velocity(body.velocity - body.free_velocity);
             }

@@ -14,7 +14,7 @@ use heft_core::math::Pose;
 use rustc_hash::FxHashMap;
 
 use super::filter::CollisionFilter;
-use super::{Bodies, BodyHandle, Override};
+use super::{Bodies, BodyHandle, ExceptionReason, Override};
 use crate::engine::{Found, Rigid, describe_layers};
 
 /// Names a submitted body until the next tick begins.
@@ -59,18 +59,25 @@ pub struct Solver {
     exclude: Vec<Rid>,
     neighbours: neighbours::Neighbours,
     dynamic: Vec<(usize, Rigid)>,
-    without_continuous_collision: Vec<BodyHandle>,
+    /// The bodies with overrides that last for one step of the engine.
+    overridden: Vec<BodyHandle>,
     approached: Vec<InstanceId>,
 }
 
 impl Solver {
-    pub fn begin_tick(&mut self, bodies: &mut Bodies) {
-        self.tick += 1;
-        for body in self.without_continuous_collision.drain(..) {
+    /// Call once the engine has stepped.
+    pub fn end_step(&mut self, bodies: &mut Bodies) {
+        for body in self.overridden.drain(..) {
             bodies.give_back(body, |borrowed| {
                 *borrowed == Override::NoContinuousCollision
+                    || borrowed.is_exception(ExceptionReason::Ghost)
             });
         }
+    }
+
+    pub fn begin_tick(&mut self, bodies: &mut Bodies) {
+        self.end_step(bodies);
+        self.tick += 1;
         self.submissions.clear();
         self.staged.clear();
         self.members.clear();

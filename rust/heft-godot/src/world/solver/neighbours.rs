@@ -91,6 +91,6 @@ impl Neighbour {
         describe_layers(body);
         let cache = record.collider(physics, stretch, Freshness::Current);
         body.collider.copy_from(&cache.collider);
-        (cache.shape_count() <= MAX_SHAPES && !cache.has_boundary()).then_some(())
+        (cache.shape_count() <= MAX_SHAPES && !cache.has_boundary).then_some(())
     }
 }
