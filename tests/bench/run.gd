@@ -6,12 +6,12 @@ extends SceneTree
 ## time is its fastest over the rounds, so other work on the machine drops out and slow frames stay.
 
 const Cases := preload("res://bench/cases.gd")
+const ContentCases := preload("res://bench/content_cases.gd")
 const ErrorWatch := preload("res://support/error_watch.gd")
 const Headset := preload("res://support/headset.gd")
 const Memory := preload("res://bench/memory.gd")
 const Scene := preload("res://bench/scene.gd")
 const Timing := preload("res://bench/timing.gd")
-
 
 var _headset := Headset.new()
 ## An error would leave a scene doing less than it should, and so looking fast.
@@ -32,7 +32,8 @@ func _initialize() -> void:
 	_headset.plug_in()
 	await _headset.frame_began
 	var cases := Cases.all().filter(func(case): return _is_wanted(case.name))
-	if cases.is_empty() and not _is_wanted("memory"):
+	var content := ContentCases.all().filter(func(case): return _is_wanted(case.name))
+	if cases.is_empty() and content.is_empty() and not _is_wanted("memory"):
 		push_error("No case matches %s." % [_filters])
 	# First, because memory that other cases have freed would hide growth.
 	if _is_wanted("memory"):
@@ -42,6 +43,14 @@ func _initialize() -> void:
 		print("|---|---|---|---|---|---|---|---|---|")
 	for case in cases:
 		await _measure(case)
+	if not content.is_empty():
+		print("\nEach cell is the mean and the worst frame, in milliseconds.\n")
+		print(
+			"| Name | Size | Heft | Baseline | A tenth | Baseline | Growth | Baseline | Met | Notes |"
+		)
+		print("|---|---|---|---|---|---|---|---|---|---|")
+	for case in content:
+		await _measure_content(case)
 	await process_frame
 	_finish()
 
@@ -83,19 +92,37 @@ func _stop_clock() -> void:
 
 
 func _measure(case: Dictionary) -> void:
+	var timings := await _play_rounds(case)
+	var costs: Vector2 = case.costs.call(timings)
+	var ratio := costs.x / costs.y
+	var cells := [case.name, case.title, costs.x, case.baseline, costs.y, ratio, case.target]
+	cells += ["yes" if costs.y > 0.0 and ratio <= case.target else "NO", _notes(timings)]
+	print("| %s | %s | %.1f | %s | %.1f | %.2f | %.2f | %s | %s |" % cells)
+
+
+func _measure_content(case: Dictionary) -> void:
+	var of := await _play_rounds(case)
+	var cells := [case.name, case.size]
+	for timing: Timing in of.values():
+		cells.append("%.2f, %.2f" % [timing.mean() / 1000.0, timing.worst() / 1000.0])
+	cells += [of.heft.mean() / of.small_heft.mean(), of.baseline.mean() / of.small_baseline.mean()]
+	var is_met := ContentCases.is_met(of.heft, of.baseline)
+	is_met = is_met and ContentCases.is_met(of.small_heft, of.small_baseline)
+	cells += ["yes" if is_met else "NO", _notes(of)]
+	print("| %s | %d | %s | %s | %s | %s | %.1f | %.1f | %s | %s |" % cells)
+
+
+func _play_rounds(case: Dictionary) -> Dictionary:
 	var timings := {}
 	for _round in _options.rounds:
 		for side in case.scenes:
 			await _play(case.scenes[side].call(), timings.get_or_add(side, Timing.new()))
-	var costs: Vector2 = case.costs.call(timings)
-	var ratio := costs.x / costs.y
-	var notes := []
-	for side in timings:
-		if timings[side].note:
-			notes.append("%s: %s" % [side, timings[side].note])
-	var cells := [case.name, case.title, costs.x, case.baseline, costs.y, ratio, case.target]
-	cells += ["yes" if costs.y > 0.0 and ratio <= case.target else "NO", "; ".join(notes)]
-	print("| %s | %s | %.1f | %s | %.1f | %.2f | %.2f | %s | %s |" % cells)
+	return timings
+
+
+func _notes(timings: Dictionary) -> String:
+	var noted := timings.keys().filter(func(side): return timings[side].note)
+	return "; ".join(noted.map(func(side): return "%s: %s" % [side, timings[side].note]))
 
 
 func _play(scene: Scene, timing: Timing) -> void:

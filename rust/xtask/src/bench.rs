@@ -1,4 +1,4 @@
-//! Runs the benchmarks in Godot, on Jolt, with the optimised library.
+//! Runs the benchmarks in Godot, on each engine, with the optimised library.
 
 use std::ffi::OsString;
 
@@ -14,15 +14,16 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
     let project = addon::scratch_copy(&paths::tests())?;
     let import = project.import(&godot, "import")?;
     ensure!(import.verdict == Verdict::Passed, "{import}");
-    project.override_settings(&Mode::JOLT.project_settings())?;
-
-    shell::announce("Running the benchmarks");
-    let status = project
-        .headless(&godot)
-        .args(["--fixed-fps", &Mode::JOLT.frames.to_string()])
-        .args(["--script", "res://bench/run.gd", "--"])
-        .args(arguments)
-        .status()?;
-    ensure!(status.success(), "the benchmarks ended with {status}");
+    for mode in [Mode::JOLT, Mode::GODOT_PHYSICS] {
+        project.override_settings(&mode.project_settings())?;
+        shell::announce(&format!("Running the benchmarks in {mode}"));
+        let status = project
+            .headless(&godot)
+            .args(["--fixed-fps", &mode.frames.to_string()])
+            .args(["--script", "res://bench/run.gd", "--"])
+            .args(arguments)
+            .status()?;
+        ensure!(status.success(), "the benchmarks ended with {status}");
+    }
     Ok(())
 }

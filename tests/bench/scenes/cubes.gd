@@ -1,18 +1,7 @@
 extends "res://bench/scene.gd"
 ## Two hands wave cubes over a table, close enough for the sweeps to have work to do.
 
-
-## The usual way to hold a body by velocity.
-class VelocityDrive:
-	extends Node3D
-
-	var body: RigidBody3D
-
-	func _physics_process(delta: float) -> void:
-		var turn := (global_basis * body.global_basis.inverse()).get_rotation_quaternion()
-		body.linear_velocity = (global_position - body.global_position) / delta
-		body.angular_velocity = turn.get_axis() * wrapf(turn.get_angle(), -PI, PI) / delta
-
+const VelocityDrive := preload("res://bench/velocity_drive.gd")
 
 var _uses_heft: bool
 var _cubes := {}
