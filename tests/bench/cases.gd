@@ -40,7 +40,7 @@ static func all() -> Array[Dictionary]:
 			name = "cubes",
 			title = "Two hands holding cubes",
 			baseline = "a velocity drive in GDScript, no sweeps",
-			target = 1.25,
+			target = 1.5,
 			scenes = _pair(Cubes, [true], [false]),
 			costs = _means,
 		},

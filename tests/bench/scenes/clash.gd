@@ -4,6 +4,11 @@ extends "res://bench/scene.gd"
 const SWINGS := 20
 const SWING_SECONDS := 0.7
 const SPEED := 30.0
+## A real sword balances near its hilt. An engine's continuous collision follows only that point.
+const BALANCE := {
+	center_of_mass_mode = RigidBody3D.CENTER_OF_MASS_MODE_CUSTOM,
+	center_of_mass = Vector3(0, 0, -0.15),
+}
 const GUARD := Transform3D(UPRIGHT, Vector3(0, 0.9, -0.8))
 
 
@@ -49,10 +54,14 @@ func prepare() -> void:
 	right.place(_swing_pose(0.0))
 	for hand in [left, right]:
 		if _uses_heft:
-			_swords.append(add_sword(&"SpringSword", hand.pose, {sweep_enabled = _sweeps}))
+			_swords.append(
+				add_sword(&"SpringSword", hand.pose, BALANCE.merged({sweep_enabled = _sweeps}))
+			)
 			await take(hand, _swords.back())
 		else:
-			_swords.append(add_sword(&"RigidBody3D", hand.pose, {continuous_cd = true}))
+			_swords.append(
+				add_sword(&"RigidBody3D", hand.pose, BALANCE.merged({continuous_cd = true}))
+			)
 			_join(hand, _swords.back())
 	await seconds(0.5)
 

@@ -77,6 +77,8 @@ pub struct Body {
     /// The result: a global box around its path. `None` if it has no shape.
     pub bounds: Option<Aabb>,
 
+    /// The result: whether it is one of many light things on a driven body, and left to the engine.
+    pub is_in_crowd: bool,
     pub(super) swept: bool,
     pub(super) supports: Supports,
     /// Whether it has things on opposite sides, and so keeps no skin.
@@ -89,6 +91,7 @@ pub struct Body {
     /// The normal impulses from fixed bodies, as far as they are known.
     pub(super) fixed_load: f32,
     press: Vec3,
+    weight_impulse: f32,
     estimate: Velocity,
     tolerance: [f32; 2],
 }
@@ -178,6 +181,7 @@ impl Body {
     pub(super) fn begin_solve(&mut self, cache: &ContactCache, dt: f32) {
         self.swept = matches!(self.role, Role::Driven | Role::Guided);
         (self.pressure, self.touching) = (0.0, false);
+        self.weight_impulse = self.mass.mass * self.gravity.length() * dt;
         self.is_in_fit = self.role == Role::Driven && cache.was_in_fit(self.id);
         self.velocity = self.free_velocity;
         if self.role != Role::Fixed {
@@ -256,7 +260,13 @@ impl Body {
     /// where the drive would trail by as much as it is pressed in. Weight is not eased.
     pub(super) fn friction_share(&self, normal: Vec3) -> f32 {
         let pressed = -self.press.dot(normal) / self.fixed_load.max(f32::MIN_POSITIVE);
-        1.0 - (1.0 - PRESS_FRICTION_SHARE) * pressed.clamp(0.0, 1.0)
+        // In a fit, the load beyond its weight is the hand's too: a twist presses on opposite sides.
+        let twisted = if self.is_in_fit {
+            1.0 - self.weight_impulse / self.fixed_load.max(f32::MIN_POSITIVE)
+        } else {
+            0.0
+        };
+        1.0 - (1.0 - PRESS_FRICTION_SHARE) * pressed.max(twisted).clamp(0.0, 1.0)
     }
 
     pub(super) fn solve_rows(&mut self) -> f32 {

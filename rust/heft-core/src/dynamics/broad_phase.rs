@@ -11,7 +11,11 @@ use crate::math::BoundingVolume;
 /// Up to this many tests of one box against another are quicker than building a tree.
 const MAX_SCAN: usize = 4096;
 /// In m/s. Both engines keep two loose bodies apart that close more slowly than this.
-pub(super) const ENGINE_SPEED: f32 = 0.5;
+const ENGINE_SPEED: f32 = 0.5;
+/// A loose body with at most this share of a driven one's mass does not hold it up in the engine.
+const LIGHT_SHARE: f32 = 0.25;
+/// Both engines push a body back out the right way from this share of its thickness.
+const CORE_INSET_SHARE: f32 = 0.25;
 
 impl Scene {
     /// Finds the new pairs of every swept body, and their resting contacts. A loose body is swept
@@ -82,7 +86,35 @@ impl Scene {
             self.paired.insert(bodies);
             self.pairs
                 .push(Pair::new(bodies, responds, loose_count > 0));
+            if loose_count == 1 && self.bodies[index].drive.is_some() {
+                self.leave_crowd_to_engine(index, other, step);
+            } else if loose_count == 2 && self.budget.is_crowded() {
+                bodies
+                    .into_iter()
+                    .for_each(|index| join_crowd(&mut self.bodies[index]));
+            }
         }
+    }
+
+    /// Of the light things that a driven body has already struck, all but a few are swept by their
+    /// cores alone. The engine then makes their contacts, and they still cannot pass through.
+    fn leave_crowd_to_engine(&mut self, driven: usize, loose: usize, step: &mut Step) {
+        let [driven, body] = [driven, loose].map(|index| &self.bodies[index]);
+        let ids = [driven.id, body.id];
+        if body.mass.mass <= LIGHT_SHARE * driven.mass.mass
+            && step.cache.get(ids).is_some()
+            && !self.budget.take_light_body()
+        {
+            step.cache.keep_alive(ids);
+            join_crowd(&mut self.bodies[loose]);
+        }
+    }
+}
+
+fn join_crowd(body: &mut Body) {
+    if !std::mem::replace(&mut body.is_in_crowd, true) {
+        body.collider
+            .inset(CORE_INSET_SHARE * body.collider.thickness());
     }
 }
 

@@ -11,11 +11,14 @@ pub(super) const MAX_ITERATIONS: usize = 40;
 const MIN_ITERATIONS: usize = 4;
 /// Covers a few things that are pinned in a row. A heap is the engine's.
 const MAX_LOOSE_PAIRS: usize = 12;
+/// Covers a few things on a tray, or before a broom.
+const MAX_LIGHT_BODIES: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Budget {
     pub spent: usize,
     loose_pairs: usize,
+    light_bodies: usize,
 }
 
 impl Budget {
@@ -31,6 +34,16 @@ impl Budget {
     pub fn iterations(&self, contacts: usize) -> usize {
         (WORK.saturating_sub(self.spent) / (2 * contacts).max(1))
             .clamp(MIN_ITERATIONS, MAX_ITERATIONS)
+    }
+
+    /// Returns whether one more light body that is being pushed may be solved exactly.
+    pub fn take_light_body(&mut self) -> bool {
+        self.light_bodies += 1;
+        !self.is_crowded()
+    }
+
+    pub fn is_crowded(&self) -> bool {
+        self.light_bodies > MAX_LIGHT_BODIES
     }
 
     /// Returns whether one more pair of two loose bodies may be solved.

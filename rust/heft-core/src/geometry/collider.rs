@@ -267,7 +267,9 @@ impl Collider {
     pub fn inset(&mut self, depth: f32) {
         for piece in &mut self.pieces {
             if piece.radius > 0.0 {
-                piece.radius -= depth.min(piece.radius / 2.0);
+                let depth = depth.min(piece.radius / 2.0);
+                (piece.radius, piece.bounds) =
+                    (piece.radius - depth, piece.bounds.tightened(depth));
                 continue;
             }
             let (center, half) = (piece.bounds.center(), piece.bounds.half_extents());
@@ -275,6 +277,7 @@ impl Collider {
             for point in &mut self.points[piece.points.clone()] {
                 *point = center + (*point - center) * scale;
             }
+            piece.bounds = Aabb::from_half_extents(center, half * scale);
         }
     }
 

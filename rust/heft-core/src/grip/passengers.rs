@@ -23,7 +23,8 @@ pub fn find_passengers(bodies: &[Body], held: &Body, dt: f32, found: &mut Vec<(u
         (slip < RIDING_SPEED).then(|| (index, velocity.advance(&body.pose, body.center, dt)))
     };
     found.clear();
-    let pushed = (0..bodies.len()).filter(|index| bodies[*index].was_pushed());
+    let pushed =
+        (0..bodies.len()).filter(|index| bodies[*index].was_pushed() || bodies[*index].is_in_crowd);
     found.extend(pushed.filter_map(ride).take(MAX_PASSENGERS));
     let mut next = 0;
     while let Some(&(index, _)) = found.get(next) {

@@ -47,6 +47,17 @@ impl PoseHistory {
         }
     }
 
+    /// Whether the two kept their places relative to each other in this sample, but for rounding.
+    pub fn moved_with(&self, other: &Self, sample: u64) -> bool {
+        let (before, now) = (
+            other.before(sample).inv_mul(&self.before(sample)),
+            other.now.inv_mul(&self.now),
+        );
+        let rounding = 1e-6 * (1.0 + self.now.translation.length() / 2.0);
+        before.translation.abs_diff_eq(now.translation, rounding)
+            && before.rotation.abs_diff_eq(now.rotation, 1e-6)
+    }
+
     /// Holds the local box `bounds` all along its move in this sample.
     pub fn swept(&self, bounds: &Aabb, sample: u64) -> Aabb {
         let (before, now) = (self.before(sample), self.now);

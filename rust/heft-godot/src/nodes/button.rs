@@ -106,7 +106,8 @@ impl INode3D for TraceButton {
                 fit_plain_cap(&this, &profile);
             }
             Notice::EXIT_TREE => runtime::leave(self),
-            Notice::TRANSFORM_CHANGED => {
+            // One that is awake is read in every sample anyway.
+            Notice::TRANSFORM_CHANGED if !self.status.is_awake.get() => {
                 runtime::notify(self, |systems, _, id| systems.buttons.moved(id))
             }
             Notice::PAUSED

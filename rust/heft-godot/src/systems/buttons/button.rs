@@ -2,7 +2,7 @@ use glam::{Vec3, Vec3Swizzles};
 use godot::prelude::*;
 use heft_core::button::{ButtonArea, Cap, Edge, Face, PresserMove, Sample, Touches};
 use heft_core::grip::Pulse;
-use heft_core::math::{BoundingVolume, axis_scales};
+use heft_core::math::{Aabb, BoundingVolume, axis_scales};
 use heft_core::tracking::{JumpThreshold, PoseHistory};
 use rustc_hash::FxHashMap;
 
@@ -39,6 +39,8 @@ pub(super) struct Button {
     cap_node: Option<CapNode>,
     scale: Vec3,
     history: Option<PoseHistory>,
+    /// Its bounds in the broad phase.
+    listed: Option<Aabb>,
     touches: Touches,
     samples_left_awake: u32,
 }
@@ -56,6 +58,7 @@ impl Button {
             cap_node: None,
             scale: Vec3::ONE,
             history: None,
+            listed: None,
             touches: Touches::default(),
             samples_left_awake: 0,
         }
@@ -63,7 +66,8 @@ impl Button {
 
     /// Returns whether it was asleep.
     pub fn wake(&mut self) -> bool {
-        std::mem::replace(&mut self.samples_left_awake, SAMPLES_AWAKE) == 0
+        self.samples_left_awake = SAMPLES_AWAKE;
+        !self.profile.status.is_awake.replace(true)
     }
 
     pub fn has_moved(&self, sample: Sample) -> bool {
@@ -79,16 +83,24 @@ impl Button {
     }
 
     /// Where something could press it in this sample. `None` unless it is active.
-    pub fn area(&self, sample: Sample) -> Option<ButtonArea> {
-        let swept = (self.history.as_ref()?).swept(&self.face.bounds(), sample.number);
-        (self.activity == Activity::Active).then(|| ButtonArea {
+    pub fn list(&mut self, sample: Sample) -> Option<ButtonArea> {
+        self.listed = self.swept(sample).map(|swept| swept.loosened(SURROUNDINGS));
+        Some(ButtonArea {
             space: self.space.to_u64(),
             mask: self.profile.mask,
-            bounds: swept.loosened(SURROUNDINGS),
+            bounds: self.listed?,
         })
     }
 
-    /// Reads its node, once in a sample. Returns whether anything has changed.
+    fn swept(&self, sample: Sample) -> Option<Aabb> {
+        let history = self
+            .history
+            .as_ref()
+            .filter(|_| self.activity == Activity::Active)?;
+        Some(history.swept(&self.face.bounds(), sample.number))
+    }
+
+    /// Reads its node, once in a sample. Returns whether it must be listed again.
     pub fn refresh(&mut self, sample: Sample, world: &mut World) -> bool {
         let is_read = self
             .history
@@ -120,7 +132,23 @@ impl Button {
             0.0,
             sample.number,
         );
-        changed || is_new || history.has_moved(sample.number)
+        if !history.has_moved(sample.number) {
+            return changed || is_new;
+        }
+        self.samples_left_awake = SAMPLES_AWAKE;
+        let is_covered =
+            |(listed, swept): (Aabb, Aabb)| listed.contains(&swept.loosened(SURROUNDINGS / 4.0));
+        changed || !self.listed.zip(self.swept(sample)).is_some_and(is_covered)
+    }
+
+    /// Whether a presser has moved as one with the button, as its own panel does, without pressing it.
+    pub fn is_carried_with(&self, presser: &Presser, sample: Sample) -> bool {
+        let (own, other) = (self.history.as_ref(), &presser.history);
+        other.is_read(sample.number)
+            && !self.holders().any(|rid| rid == presser.rid)
+            && own.is_some_and(|own| {
+                own.has_moved(sample.number) && own.moved_with(other, sample.number)
+            })
     }
 
     /// Follows a presser over this sample. Returns whether it pushes the cap or the button moved.
@@ -174,6 +202,10 @@ impl Button {
             self.wake();
         }
         self.samples_left_awake = self.samples_left_awake.saturating_sub(1);
+        self.profile
+            .status
+            .is_awake
+            .set(self.samples_left_awake > 0);
         self.samples_left_awake > 0
     }
 

@@ -35,8 +35,8 @@ impl Finder {
         world: &mut World,
     ) {
         if std::mem::take(&mut self.is_stale) {
-            let area = |(id, button): (&InstanceId, &Button)| Some((*id, button.area(sample)?));
-            self.broad_phase = BroadPhase::new(buttons.iter().filter_map(area));
+            let area = |(id, button): (&InstanceId, &mut Button)| Some((*id, button.list(sample)?));
+            self.broad_phase = BroadPhase::new(buttons.iter_mut().filter_map(area));
         }
         // One that has come back must be found afresh.
         self.forget(buttons, |presser, _, _| !presser.is_in_tree(world));

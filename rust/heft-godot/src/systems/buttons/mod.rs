@@ -43,6 +43,7 @@ pub struct ButtonProfile {
 pub struct ButtonStatus {
     pub cap: Cell<Cap>,
     pub presser: Cell<Option<InstanceId>>,
+    pub is_awake: Cell<bool>,
     plain_cap: Cell<Option<InstanceId>>,
 }
 
@@ -75,6 +76,7 @@ impl Buttons {
     pub fn remove(&mut self, id: InstanceId, world: &mut World) {
         if let Some(mut button) = self.buttons.remove(&id) {
             button.let_go(&mut world.events);
+            button.profile.status.is_awake.set(false);
             self.awake.retain(|other| *other != id);
             self.finder.is_stale = true;
         }
@@ -129,7 +131,9 @@ impl Buttons {
             };
             // Notice of a move made in this tick has not come yet.
             self.finder.is_stale |= button.refresh(sample, world);
-            if presser.prepare(sample, world) && button.meet(presser, sample) {
+            if button.is_carried_with(presser, sample)
+                || (presser.prepare(sample, world) && button.meet(presser, sample))
+            {
                 self.moved(id);
             }
         }

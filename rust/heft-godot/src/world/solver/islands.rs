@@ -82,12 +82,15 @@ impl Solver {
         let (scene, dt) = (&mut self.scenes[index], self.dt);
         scene.clear();
         self.nearby.clear();
+        let mut last_query = usize::MAX;
         for (slot, &member) in island.iter().enumerate() {
             std::mem::swap(scene.add(0), &mut self.staged.bodies_mut()[member]);
             let submission = &mut self.submissions[member];
             submission.place = (index, slot);
-            self.nearby
-                .extend_from_slice(&self.found[self.answers[submission.query].clone()]);
+            if std::mem::replace(&mut last_query, submission.query) != submission.query {
+                self.nearby
+                    .extend_from_slice(&self.found[self.answers[submission.query].clone()]);
+            }
         }
         self.nearby.sort_unstable();
         self.nearby.dedup();
