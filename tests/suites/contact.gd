@@ -42,7 +42,10 @@ func test_a_floor_of_many_parts_is_as_smooth_as_a_floor_of_one():
 	var tile := Shapes.cube(0.2)
 	var floors := {
 		bodies =
+		## A held body in close fits, over seams, under stacks and among clutter.
 		func():
+## A held body in close fits, over seams, under stacks and among clutter.
+
 ## A held body in close fits, over seams, under stacks and among clutter.
 
 			return cells.map(
@@ -108,11 +111,17 @@ func test_a_heap_is_pushed_and_nothing_goes_through_the_wall_or_the_board():
 	var size := Vector3(1.6, 0.6, 0.03)
 	var board = add_body(&"VelocityGrabbable", Shapes.box(size), at(0, 0.305, 0), {mass = 2.0})
 	await hold(right, board, board.transform)
-	await slide(right, Vector3(0, 0.305, -0.5), 1.0)
+	var depths := func(): return cubes.map(func(cube): return cube.position.z)
+	var tilt := peak(func(): return degrees_apart(board.basis, Basis()))
+	# The eight rows just fit between the board and the wall.
+	await slide(right, Vector3(0, 0.305, -0.38), 1.0)
 	await seconds(0.5)
-	var depths := cubes.map(func(cube): return cube.position.z)
-	check_at_least("z of the furthest", depths.min(), -0.9)
-	check_at_most("z of the nearest", depths.max(), board.position.z)
+	check_at_most("z of the nearest", depths.call().max(), board.position.z)
+	check_at_most("degrees of tilt", tilt.value, 4.0)
+	# Crushed, they may jack the board up, but not enter the wall.
+	await slide(right, Vector3(0, 0.305, -0.7), 1.0)
+	await seconds(0.5)
+	check_at_least("z of the furthest", depths.call().min(), -0.89)
 	check_at_most("z of the board", board.position.z, -0.35)
 
 

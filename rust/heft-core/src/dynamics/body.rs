@@ -90,6 +90,8 @@ pub struct Body {
     pub(super) touching: bool,
     /// The normal impulses from fixed bodies, as far as they are known.
     pub(super) fixed_load: f32,
+    /// What its drive alone would give it.
+    pub(super) driven_velocity: Velocity,
     press: Vec3,
     weight_impulse: f32,
     estimate: Velocity,
@@ -253,6 +255,7 @@ impl Body {
             }
             None => (self.free_velocity, self.own_mobility()),
         };
+        self.driven_velocity = self.velocity;
         self.rows.iter_mut().for_each(|row| row.impulse = 0.0);
     }
 
@@ -260,13 +263,13 @@ impl Body {
     /// where the drive would trail by as much as it is pressed in. Weight is not eased.
     pub(super) fn friction_share(&self, normal: Vec3) -> f32 {
         let pressed = -self.press.dot(normal) / self.fixed_load.max(f32::MIN_POSITIVE);
-        // In a fit, the load beyond its weight is the hand's too: a twist presses on opposite sides.
-        let twisted = if self.is_in_fit {
+        // The load beyond its weight is the hand's too if it is twisted in a fit, or is being pushed.
+        let overload = if self.is_in_fit || self.role == Role::Dynamic {
             1.0 - self.weight_impulse / self.fixed_load.max(f32::MIN_POSITIVE)
         } else {
             0.0
         };
-        1.0 - (1.0 - PRESS_FRICTION_SHARE) * pressed.max(twisted).clamp(0.0, 1.0)
+        1.0 - (1.0 - PRESS_FRICTION_SHARE) * pressed.max(overload).clamp(0.0, 1.0)
     }
 
     pub(super) fn solve_rows(&mut self) -> f32 {

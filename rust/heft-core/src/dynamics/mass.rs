@@ -46,6 +46,12 @@ impl Mass {
         self.inertia + point_inertia(arm) * self.mass
     }
 
+    /// The speed at which it would have the same kinetic energy without spin.
+    pub fn energy_speed(&self, velocity: &Velocity) -> f32 {
+        let spin = velocity.angular.dot(self.inertia * velocity.angular) / self.mass;
+        (velocity.linear.length_squared() + spin).sqrt()
+    }
+
     pub fn mobility(&self) -> Mobility {
         self.augmented_mobility(Vec3::ZERO, 0.0, Mat3::ZERO)
     }

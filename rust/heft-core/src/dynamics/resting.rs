@@ -169,7 +169,7 @@ impl Scene {
         let is_in_fit = !is_loose && (a.is_in_fit || b.is_in_fit);
         let (closest, deepest) = if is_loose {
             let depth = (LOOSE_DEPTH_SHARE * Body::loose_thickness([a, b])).min(LOOSE_DEPTH);
-            (-depth, -3.0 * depth - FIT_SLOP)
+            (-depth, -2.0 * depth - FIT_SLOP)
         } else if is_in_fit {
             (FIT_SLOP, -FIT_SLOP)
         } else {

@@ -12,15 +12,13 @@ const MAX_SHORTENINGS: usize = 6;
 const LOOSE_SLOP_SHARE: f32 = 0.1;
 /// The most that this comes to, which is not seen in a heap.
 const MAX_LOOSE_SLOP: f32 = 0.005;
-/// So few pairs are swept exactly whatever has been spent, since they cannot cost much more.
-const FEW_PAIRS: usize = 4;
 /// Hits within this share of a tick of each other are at the same time.
 const SAME_TIME: f32 = 0.02;
 
 impl Scene {
     /// Once the budget is spent, loose bodies are left to the engine where they sink in only a little.
     pub(super) fn add_swept_contacts(&mut self, step: &mut Step) {
-        let (known, is_exact) = (self.contacts.len(), self.is_exact());
+        let (known, is_exact) = (self.contacts.len(), !self.budget.is_spent());
         self.bodies_mut()
             .iter_mut()
             .for_each(|body| body.first_fixed_hit = 1.0);
@@ -58,10 +56,6 @@ impl Scene {
         self.drop_later_hits(known);
     }
 
-    fn is_exact(&self) -> bool {
-        !self.budget.is_spent() || self.pairs.len() <= FEW_PAIRS
-    }
-
     /// Past its first hit a path is inside the level, where it meets the sides of floor tiles.
     fn drop_later_hits(&mut self, first: usize) {
         let is_later = |contact: &mut Contact| {
@@ -81,7 +75,7 @@ impl Scene {
 
     /// The last resort: whatever still hits something goes only as far as is safe.
     pub(super) fn shorten_paths(&mut self, step: &mut Step) {
-        let is_exact = self.is_exact();
+        let is_exact = !self.budget.is_spent();
         for pass in 0..MAX_SHORTENINGS {
             let mut shortened = false;
             for pair in 0..self.pairs.len() {

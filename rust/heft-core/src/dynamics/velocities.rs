@@ -1,6 +1,6 @@
 //! Solves drives, rows and the contacts known so far together, by sequential impulses.
 
-use super::body::Role;
+use super::body::{Body, Role};
 use super::budget::MAX_ITERATIONS;
 
 use super::scene::Scene;
@@ -14,6 +14,9 @@ const CONVERGED: f32 = 1e-4;
 /// The same for a loose body, whose contacts the engine solves again.
 const LOOSE_CONVERGED: f32 = 2e-3;
 
+/// In m/s. Winning a skin back gives a body less than this.
+const JAM_SPEED: f32 = 1.5;
+
 impl Scene {
     pub(super) fn solve_velocities(&mut self, dt: f32) {
         for contact in &self.contacts {
@@ -25,6 +28,49 @@ impl Scene {
         let is_constrained =
             |index: &usize| self.bodies[*index].touching || !self.bodies[*index].rows.is_empty();
         self.queue.extend((0..self.count).filter(is_constrained));
+        self.relinearize(dt);
+        if self.is_jammed() {
+            // With no friction and no bias, standing still satisfies every contact.
+            self.pairs
+                .iter_mut()
+                .for_each(|pair| pair.material.friction = 0.0);
+            for contact in &mut self.contacts {
+                (contact.normal_impulse, contact.tangent_impulse) = Default::default();
+                contact.min_normal_speed = contact.min_normal_speed.min(0.0);
+            }
+            for index in &self.queue {
+                self.bodies[*index].velocity = self.bodies[*index].free_velocity;
+            }
+            self.relinearize(dt);
+        }
+        for body in self.bodies_mut().iter_mut().filter(|body| body.swept) {
+            body.cap_spin();
+        }
+    }
+
+    /// Contacts that cannot all be met, as in a wedge, add energy without bound. A true blow gives
+    /// a body at most twice the speed of what hits it.
+    fn is_jammed(&self) -> bool {
+        let bodies = || self.queue.iter().map(|index| &self.bodies[*index]);
+        let before = |body: &Body| [body.driven_velocity, body.free_velocity];
+        let fastest_point = |body: &Body| {
+            let speeds = before(body).map(|velocity| {
+                velocity.linear.length() + velocity.angular.length() * body.radius()
+            });
+            speeds[0].max(speeds[1])
+        };
+        bodies()
+            .filter(|body| matches!(body.role, Role::Driven | Role::Dynamic))
+            .any(|body| {
+                let own = before(body).map(|velocity| body.mass.energy_speed(&velocity));
+                let gain = body.mass.energy_speed(&body.velocity) - own[0].max(own[1]) - JAM_SPEED;
+                gain > 0.0
+                    && bodies()
+                        .all(|other| other.id == body.id || gain > 2.0 * fastest_point(other))
+            })
+    }
+
+    fn relinearize(&mut self, dt: f32) {
         for _ in 0..MAX_RELINEARIZATIONS {
             self.queue
                 .iter()
@@ -59,9 +105,6 @@ impl Scene {
             {
                 break;
             }
-        }
-        for body in self.bodies_mut().iter_mut().filter(|body| body.swept) {
-            body.cap_spin();
         }
     }
 

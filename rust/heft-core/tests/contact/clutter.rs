@@ -1,8 +1,9 @@
 //! The work of a tick follows what is touched, and a heap is as safe as one thing.
 
 use fastrand::Rng;
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use heft_core::geometry::Collider;
+use heft_core::math::Pose;
 
 use super::{Room, add_box, at, between, cuboid};
 
@@ -112,4 +113,29 @@ fn past_the_budget_nothing_leaves_a_shaken_box_and_a_wall_still_stops_it() {
         });
     }
     assert!(most > 12_000, "the budget was never spent");
+}
+
+#[test]
+fn a_board_that_is_wedged_on_a_heap_launches_nothing() {
+    for seed in 0..60 {
+        let rng = &mut Rng::with_seed(seed);
+        let lean = Pose::from_rotation(Quat::from_rotation_z(between(rng, 0.1, 0.7)));
+        let mut room = Room::holding(
+            cuboid(Vec3::new(0.03, 0.6, 1.6)),
+            at(-0.3, 0.31, 0.0) * lean,
+            2.0,
+        );
+        room.add(cuboid(Vec3::new(9.0, 1.0, 9.0)), at(0.0, -0.5, 0.0), 0.0);
+        room.add(cuboid(Vec3::new(0.02, 2.0, 4.0)), at(0.3, 0.0, 0.0), 0.0);
+        for index in 0..12_u8 {
+            let (x, z) = (f32::from(index / 4) * 0.07, f32::from(index % 4) * 0.09);
+            let turn = Pose::from_rotation(Quat::from_rotation_y(between(rng, -0.1, 0.1)));
+            room.add(cuboid(Vec3::splat(0.06)), at(x, 0.03, z) * turn, 0.1);
+        }
+        let mut fastest = 0.0_f32;
+        room.slide(at(0.3, 0.2, 0.0), 0.6, |room| {
+            fastest = fastest.max(room.things[0].velocity.linear.length())
+        });
+        assert!(fastest < 8.0, "seed {seed}: {fastest} m/s");
+    }
 }
