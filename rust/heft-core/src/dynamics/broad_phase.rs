@@ -84,9 +84,11 @@ impl Scene {
         let responds = step.filter.rules().responses(a, b);
         if responds != [false; 2] && (loose_count < 2 || self.budget.take_loose_pair()) {
             self.paired.insert(bodies);
-            self.pairs
-                .push(Pair::new(bodies, responds, loose_count > 0));
-            if loose_count == 1 && self.bodies[index].drive.is_some() {
+            // A skin is kept from a body that must not be pushed, or the engine would push it.
+            let is_loose = (responds[0] && a.role == Role::Dynamic)
+                || (responds[1] && b.role == Role::Dynamic);
+            self.pairs.push(Pair::new(bodies, responds, is_loose));
+            if loose_count == 1 && is_loose && self.bodies[index].drive.is_some() {
                 self.leave_crowd_to_engine(index, other, step);
             } else if loose_count == 2 && self.budget.is_crowded() {
                 bodies

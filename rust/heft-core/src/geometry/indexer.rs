@@ -1,6 +1,6 @@
-//! Builds the search trees of large meshes on another thread.
+//! Builds the search trees of large meshes on another thread, and frees them there.
 
-use std::sync::{Arc, Weak, mpsc};
+use std::sync::{Arc, mpsc};
 use std::thread::{Builder, JoinHandle};
 
 use super::mesh::Mesh;
@@ -8,25 +8,50 @@ use super::mesh::Mesh;
 /// A mesh of this many triangles is indexed in a tenth of a millisecond.
 const SMALL_MESH: usize = 500;
 
+type Job = Box<dyn FnOnce() + Send>;
+
 /// Its thread starts when the first large mesh comes.
 #[derive(Default)]
-pub struct MeshIndexer(Option<(mpsc::Sender<Weak<Mesh>>, JoinHandle<()>)>);
+pub struct MeshIndexer {
+    worker: Option<(mpsc::Sender<Job>, JoinHandle<()>)>,
+    /// Giving many megabytes back to the system can take a whole frame.
+    large: Vec<Arc<Mesh>>,
+}
 
 impl MeshIndexer {
     pub fn index(&mut self, mesh: &Arc<Mesh>) {
-        let is_large = mesh.triangles_to_index() > SMALL_MESH;
-        if is_large && self.0.is_none() {
-            let (sender, meshes) = mpsc::channel::<Weak<Mesh>>();
-            let work = move || {
-                let alive = meshes.iter().filter_map(|mesh| mesh.upgrade());
-                alive.for_each(|mesh| mesh.index());
-            };
-            let thread = Builder::new().name("heft-meshes".into()).spawn(work);
-            self.0 = thread.ok().map(|thread| (sender, thread));
+        if mesh.triangle_count() <= SMALL_MESH {
+            return mesh.index();
         }
-        let worker = self.0.as_ref().filter(|_| is_large);
-        if worker.is_none_or(|(sender, _)| sender.send(Arc::downgrade(mesh)).is_err()) {
-            mesh.index();
+        self.large.push(mesh.clone());
+        let mesh = Arc::downgrade(mesh);
+        self.run(Box::new(move || {
+            mesh.upgrade().iter().for_each(|mesh| mesh.index())
+        }));
+    }
+
+    /// Frees the large meshes that nothing else has any more.
+    pub fn purge(&mut self) {
+        let unused: Vec<_> = self
+            .large
+            .extract_if(.., |mesh| Arc::strong_count(mesh) == 1)
+            .collect();
+        if !unused.is_empty() {
+            self.run(Box::new(move || drop(unused)));
+        }
+    }
+
+    fn run(&mut self, job: Job) {
+        if self.worker.is_none() {
+            let (sender, jobs) = mpsc::channel::<Job>();
+            let thread = Builder::new()
+                .name("heft-meshes".into())
+                .spawn(move || jobs.iter().for_each(|job| job()));
+            self.worker = thread.ok().map(|thread| (sender, thread));
+        }
+        match &self.worker {
+            Some((sender, _)) => sender.send(job).unwrap_or_else(|refused| refused.0()),
+            None => job(),
         }
     }
 }
@@ -34,7 +59,8 @@ impl MeshIndexer {
 impl Drop for MeshIndexer {
     /// The thread runs this library's code, so it must end before the library is unloaded.
     fn drop(&mut self) {
-        if let Some((sender, thread)) = self.0.take() {
+        self.large.clear();
+        if let Some((sender, thread)) = self.worker.take() {
             drop(sender);
             thread.join().ok();
         }

@@ -87,10 +87,10 @@ impl Mesh {
         }
     }
 
-    pub(super) fn triangles_to_index(&self) -> usize {
+    pub(super) fn triangle_count(&self) -> usize {
         match &self.surface {
             Triangles::Soup { triangles, .. } => triangles.len(),
-            Triangles::Heights { .. } => 0,
+            Triangles::Heights { heights, .. } => 2 * heights.len(),
         }
     }
 

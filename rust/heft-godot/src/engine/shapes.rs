@@ -82,6 +82,7 @@ impl Shapes {
             }
             kept += points;
         }
+        self.indexer.purge();
     }
 
     pub(super) fn get(

@@ -34,8 +34,6 @@ pub(super) fn ensure() {
 #[derive(GodotClass)]
 #[class(init, internal, base = Node)]
 struct HeftStepper {
-    /// Kept because finding it, or this node's own handle, takes a cast in every callback.
-    tree: Option<Gd<SceneTree>>,
     base: Base<Node>,
 }
 
@@ -46,21 +44,20 @@ impl INode for HeftStepper {
         this.set_process_mode(ProcessMode::ALWAYS);
         this.set_physics_process_priority(i32::MAX);
         this.set_process_priority(i32::MAX);
-        let tree = self.tree.insert(this.get_tree());
+        let mut tree = this.get_tree();
         tree.connect("process_frame", &this.callable("on_process_frame"));
         tree.connect("node_added", &this.callable("on_node_added"));
     }
 
-    fn physics_process(&mut self, delta: f64) {
-        if let Some(tree) = &self.tree {
-            tick::tick(tree, delta as f32);
-        }
+    // Binding the node would cost a system call in each of these.
+    #[func(gd_self)]
+    fn physics_process(this: Gd<Self>, delta: f64) {
+        tick::tick(&this.get_tree(), delta as f32);
     }
 
-    fn process(&mut self, _delta: f64) {
-        if let Some(tree) = &self.tree {
-            tick::draw(tree);
-        }
+    #[func(gd_self)]
+    fn process(this: Gd<Self>, _delta: f64) {
+        tick::draw(&this.get_tree());
     }
 }
 

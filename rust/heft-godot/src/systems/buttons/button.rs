@@ -10,7 +10,7 @@ use super::ButtonProfile;
 use super::cap::CapNode;
 use super::presser::Presser;
 use crate::engine::{NodeRef, Placement, space_of};
-use crate::world::{Event, Events, World};
+use crate::world::{Event, Events, Override, Overrides, World};
 
 /// Covers a move of the button that has not been heard of yet.
 const SURROUNDINGS: f32 = 0.1;
@@ -41,6 +41,7 @@ pub(super) struct Button {
     history: Option<PoseHistory>,
     /// Its bounds in the broad phase.
     listed: Option<Aabb>,
+    overrides: Overrides,
     touches: Touches,
     samples_left_awake: u32,
 }
@@ -51,6 +52,7 @@ impl Button {
             profile,
             space: Rid::Invalid,
             is_stale: true,
+            overrides: Overrides::new(node.id(), Rid::Invalid),
             node,
             activity: Activity::Off,
             face: Face::default(),
@@ -136,6 +138,15 @@ impl Button {
             return changed || is_new;
         }
         self.samples_left_awake = SAMPLES_AWAKE;
+        // It is read in every sample while it moves, so only a script has any use for notices.
+        if !self.overrides.has(Override::NoTransformNotification)
+            && self
+                .node
+                .get()
+                .is_some_and(|node| node.get_script().is_none())
+        {
+            self.overrides.set(Override::NoTransformNotification);
+        }
         let is_covered =
             |(listed, swept): (Aabb, Aabb)| listed.contains(&swept.loosened(SURROUNDINGS / 4.0));
         changed || !self.listed.zip(self.swept(sample)).is_some_and(is_covered)
@@ -206,6 +217,9 @@ impl Button {
             .status
             .is_awake
             .set(self.samples_left_awake > 0);
+        if self.samples_left_awake == 1 {
+            self.overrides.clear(|_| true);
+        }
         self.samples_left_awake > 0
     }
 
