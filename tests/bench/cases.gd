@@ -46,6 +46,7 @@ static func all() -> Array[Dictionary]:
 		},
 		{
 			name = "swords-90",
+			needs_springs = true,
 			title = "Two swords clashing at 90 ticks",
 			baseline = "spring joints and continuous collision, 90 ticks",
 			target = 1.5,
@@ -54,6 +55,7 @@ static func all() -> Array[Dictionary]:
 		},
 		{
 			name = "swords-360",
+			needs_springs = true,
 			title = "Two swords clashing at 90 ticks",
 			baseline = "spring joints and continuous collision, 360 ticks",
 			target = 0.5,

@@ -32,8 +32,12 @@ func _initialize() -> void:
 	_headset.plug_in()
 	await _headset.frame_began
 	var cases := Cases.all().filter(func(case): return _is_wanted(case.name))
+	# The joints of Godot Physics have no springs.
+	if ProjectSettings.get_setting("physics/3d/physics_engine") != "Jolt Physics":
+		cases = cases.filter(func(case): return not case.has("needs_springs"))
 	var content := ContentCases.all().filter(func(case): return _is_wanted(case.name))
-	if cases.is_empty() and content.is_empty() and not _is_wanted("memory"):
+	var names := (Cases.all() + content).map(func(case): return case.name) + ["memory"]
+	if not names.any(_is_wanted):
 		push_error("No case matches %s." % [_filters])
 	# First, because memory that other cases have freed would hide growth.
 	if _is_wanted("memory"):
