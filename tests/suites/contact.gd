@@ -43,7 +43,13 @@ func test_a_floor_of_many_parts_is_as_smooth_as_a_floor_of_one():
 	var floors := {
 		bodies =
 		## A held body in close fits, over seams, under stacks and among clutter.
+		## A held body in close fits, over seams, under stacks and among clutter.
+		## A held body in close fits, over seams, under stacks and among clutter.
 		func():
+## A held body in close fits, over seams, under stacks and among clutter.
+
+			## A held body in close fits, over seams, under stacks and among clutter.
+
 ## A held body in close fits, over seams, under stacks and among clutter.
 
 ## A held body in close fits, over seams, under stacks and among clutter.
@@ -123,6 +129,26 @@ func test_a_heap_is_pushed_and_nothing_goes_through_the_wall_or_the_board():
 	await seconds(0.5)
 	check_at_least("z of the furthest", depths.call().min(), -0.89)
 	check_at_most("z of the board", board.position.z, -0.35)
+
+
+func test_small_things_are_not_crushed_through_a_thin_wall():
+	add_floor()
+	add_wall(-0.5)
+	for side in [-0.21, 0.21]:
+		add_body(&"StaticBody3D", Shapes.box(Vector3(0.1, 0.4, 2)), at(side, 0.2, 0))
+	var add_one := func(index):
+		var pose := at(index % 5 * 0.05 - 0.1, 0.02, -0.2 - floori(index / 5.0) * 0.06)
+		return add_body(&"RigidBody3D", Shapes.cube(0.04), pose, {mass = 0.05})
+	var cubes := range(20).map(add_one)
+	var shape := Shapes.box(Vector3(0.3, 0.2, 0.03))
+	var board = add_body(&"VelocityGrabbable", shape, at(0, 0.104, 0), {mass = 1.5})
+	await hold(right, board, board.transform)
+	await slide(right, Vector3(0, 0.104, -0.6), 1.5)
+	await seconds(0.6)
+	var speed := peak(func(): return board.linear_velocity.length())
+	await seconds(1.0)
+	check_equal("through", cubes.filter(func(cube): return cube.position.z < -0.5).size(), 0)
+	check_at_most("m/s of the board on the heap", speed.value, 0.25)
 
 
 func test_a_shape_that_moves_in_a_body_of_many_stops_the_hand():

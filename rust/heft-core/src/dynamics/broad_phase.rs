@@ -103,14 +103,16 @@ impl Scene {
     fn leave_crowd_to_engine(&mut self, driven: usize, loose: usize, step: &mut Step) {
         let [driven, body] = [driven, loose].map(|index| &self.bodies[index]);
         let ids = [driven.id, body.id];
-        if body.mass.mass <= LIGHT_SHARE * driven.mass.mass
-            && step.cache.get(ids).is_some()
-            && !self.budget.take_light_body()
+        if is_light(body, driven) && step.cache.get(ids).is_some() && !self.budget.take_light_body()
         {
             step.cache.keep_alive(ids);
             join_crowd(&mut self.bodies[loose]);
         }
     }
+}
+
+pub(super) fn is_light(body: &Body, driven: &Body) -> bool {
+    body.role == Role::Dynamic && body.mass.mass <= LIGHT_SHARE * driven.mass.mass
 }
 
 fn join_crowd(body: &mut Body) {

@@ -10,6 +10,7 @@ mod drive;
 mod filter;
 mod ghosts;
 
+mod heaps;
 mod islands;
 mod mass;
 mod resting;

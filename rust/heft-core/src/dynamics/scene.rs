@@ -7,6 +7,7 @@ use super::budget::Budget;
 use super::cache::{ContactCache, Impact};
 use super::contact::{Contact, Pair};
 use super::filter::PairFilter;
+use super::heaps::HeapMember;
 use super::resting::NearPoint;
 use crate::geometry::Manifold;
 
@@ -35,6 +36,7 @@ pub struct Scene {
     pub(super) queue: Vec<usize>,
     pub(super) near_points: Vec<NearPoint>,
     pub(super) manifold: Manifold,
+    pub(super) heap: Vec<HeapMember>,
 
     impacts: Vec<Impact>,
 }
@@ -111,6 +113,7 @@ impl Scene {
         }
         let step = &mut Step { dt, cache, filter };
         self.find_pairs(step);
+        self.guard_heaps(step);
         if !self.refine(step) {
             self.solve_velocities(dt);
             self.find_pairs(step);
