@@ -55,6 +55,48 @@ func test_the_grip_lifts_and_throws_a_cube():
 	check_near("thrown at", cube.linear_velocity, Vector3(0, 0, -4), 0.4)
 
 
+func test_hits_keep_their_speed_while_frames_are_dropped():
+	right.place(at(0, 1, 0))
+	await join_session()
+	add_body(&"StaticBody3D", Shapes.box(Vector3(2, 2, 0.1)), at(0, 1, -1.1))
+	var cube = add_body(&"VelocityGrabbable", Shapes.cube(0.1), at(0, 1, 0), {gravity_scale = 0.0})
+	await _squeeze(cube)
+	var hits := watch(cube.struck)
+	for dropped in [0, 1, 2, 4]:
+		await reach(right, at(0, 1, 0), 0.3)
+		await seconds(0.2)
+		hits.clear()
+		await slide(right, Vector3(0, 1, -0.9), 3.0)
+		for _frame in dropped:
+			OS.delay_usec(roundi(1e6 * frame_time))
+			right.position.z -= 3.0 * frame_time
+			right.advance(frame_time)
+		await slide(right, Vector3(0, 1, -1.3), 3.0)
+		await seconds(0.1)
+		check_near("m/s with %d dropped" % dropped, hits[0][2] if hits else 0.0, 3.0, 0.3)
+
+
+func test_the_rig_hears_of_the_session_s_focus_and_recentres_a_stage():
+	var rig = load("res://addons/heft/scenes/rig.tscn").instantiate()
+	right.place(at(0, 1, 0))
+	await join_session()
+	rig.pause_without_headset_focus = true
+	rig.match_refresh_rate = false
+	add_child(rig)
+	openxr.session_visible.emit()
+	check("it pauses", get_tree().paused)
+	openxr.session_focussed.emit()
+	check("it resumes", not get_tree().paused)
+	_driver.head = at(0.8, 1.7, 0.3, turned(Vector3.UP, 60))
+	await seconds(0.3)
+	var head: Vector3 = rig.camera.global_position
+	openxr.pose_recentered.emit()
+	await seconds(0.3)
+	check_near("head", rig.camera.global_position, head, 0.01)
+	check_near("gaze", rig.camera.global_basis.z, Vector3.BACK, 0.01)
+	XRServer.clear_reference_frame()
+
+
 func test_a_post_stops_a_swung_sword():
 	right.place(at(0, 1, 0, turned(Vector3.UP, -60)))
 	await join_session()

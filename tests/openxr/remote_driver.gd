@@ -3,7 +3,8 @@ extends RefCounted
 ## headset with Index controllers.
 
 const PORT := 4242
-const HEAD := Transform3D(Basis(), Vector3(0, 1.7, 0))
+
+var head := Transform3D(Basis(), Vector3(0, 1.7, 0))
 
 var _stream := StreamPeerTCP.new()
 
@@ -22,7 +23,7 @@ func try_to_connect() -> bool:
 func send(left, right) -> void:
 	var packet := "mndrmt3".to_ascii_buffer() + _zeros(1)
 	packet += _zeros(96)  # The eyes' own poses, which are optional.
-	packet += _pose(HEAD) + _zeros(4)
+	packet += _pose(head) + _zeros(4)
 	_stream.put_data(packet + _controller(left) + _controller(right))
 
 

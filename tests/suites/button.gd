@@ -1,5 +1,6 @@
 extends "res://suites/buttons/bench.gd"
 
+const ALSO_IRREGULAR := true
 const ALSO_THREADED := true
 
 

@@ -1,6 +1,7 @@
 extends "res://suites/holding/suite.gd"
 ## What a held or thrown body reports when it hits, and what it does to what it hits.
 
+const ALSO_IRREGULAR := true
 const GRIP := Transform3D(Basis(), Vector3(0, 1, 0))
 
 

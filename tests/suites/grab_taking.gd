@@ -1,6 +1,7 @@
 extends "res://suites/holding/suite.gd"
 ## Hovering, taking hold, grab points, and two hands on one body.
 
+const ALSO_IRREGULAR := true
 const GRIP := Transform3D(Basis(), Vector3(0, 1, 0))
 
 

@@ -1,6 +1,7 @@
 extends "res://suites/holding/suite.gd"
 ## A throw leaves with the true velocity of the centre of mass.
 
+const ALSO_IRREGULAR := true
 const GRIP := Transform3D(Basis(), Vector3(0, 1, 0))
 const MOST_PERCENT := 7.0
 const MOST_DEGREES := 6.0

@@ -1,6 +1,7 @@
 extends "res://suites/holding/suite.gd"
 ## The hand's velocity, and how the rig's motion is kept apart from it.
 
+const ALSO_IRREGULAR := true
 const GRIP := Transform3D(Basis(), Vector3(0.3, 1, -0.5))
 
 

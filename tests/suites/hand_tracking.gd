@@ -1,6 +1,7 @@
 extends "res://suites/holding/suite.gd"
 ## Lost tracking, glitches and haptics.
 
+const ALSO_IRREGULAR := true
 const GRIP := Transform3D(Basis(), Vector3(0, 1, 0))
 
 

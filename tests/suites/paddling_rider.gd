@@ -1,5 +1,6 @@
 extends "res://suites/paddling/lake.gd"
 
+const ALSO_IRREGULAR := true
 const ALSO_THREADED := true
 
 

@@ -1,5 +1,7 @@
 extends "swordplay/armoury.gd"
 
+const ALSO_IRREGULAR := true
+
 
 func test_pressed_blades_rest_without_chatter():
 	var swords := await cross_swords(0.5, 0.6)

@@ -1,5 +1,6 @@
 extends "swordplay/armoury.gd"
 
+const ALSO_IRREGULAR := true
 const NO_DRAINS := {
 	recovery_rate = 0.0,
 	linear_deflection_drain = 0.0,

@@ -1,6 +1,7 @@
 extends "swordplay/armoury.gd"
 ## Random swings at up to 47 rad/s, from hilt to tip, at every kind of target.
 
+const ALSO_IRREGULAR := true
 const Swing := preload("swordplay/swing.gd")
 
 ## Each round has one swing at each kind. The full count runs once on each engine.

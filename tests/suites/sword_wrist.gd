@@ -1,5 +1,7 @@
 extends "swordplay/armoury.gd"
 
+const ALSO_IRREGULAR := true
+
 
 func test_stiffness_is_in_real_units():
 	var tuning := {linear_stiffness = 2000.0, angular_stiffness = 100.0, gravity_scale = 0.0}

@@ -6,10 +6,14 @@ extends XRInterfaceExtension
 signal frame_began
 signal hands_moved
 
+const IrregularTiming := preload("res://support/irregular_timing.gd")
 const TrackerHand := preload("res://support/tracker_hand.gd")
 
 ## Godot does not tell a script the rate given to `--fixed-fps`.
 var frame_rate := maxi(int(OS.get_environment("HEFT_TEST_FRAME_RATE")), 1)
+## Null while poses come exactly one frame apart.
+var timing: IrregularTiming
+
 var _hands: Dictionary[StringName, TrackerHand] = {}
 
 
@@ -37,6 +41,12 @@ func remove_hands() -> void:
 	_hands.clear()
 
 
+## The hands go on for a frame that the engine never sees.
+func miss_frame() -> void:
+	for hand in _hands.values():
+		hand.advance(1.0 / frame_rate)
+
+
 func _get_name() -> StringName:
 	return &"HeftTests"
 
@@ -51,8 +61,11 @@ func _is_initialized() -> bool:
 
 func _process() -> void:
 	frame_began.emit()
+	if timing != null:
+		timing.next_frame()
 	for hand in _hands.values():
 		hand.advance(1.0 / frame_rate)
+		hand.send(timing)
 	hands_moved.emit()
 
 

@@ -42,6 +42,7 @@ func start(method: StringName, headset: Headset, random_seed: int) -> void:
 	frame_time = 1.0 / headset.frame_rate
 	rng.seed = random_seed
 	seed(random_seed)
+	set_irregular(not OS.get_environment("HEFT_TEST_IRREGULAR").is_empty())
 	set_physics_process(true)
 	origin = add(&"XROrigin3D", {name = "Origin"})
 	camera = add(&"XRCamera3D", {name = "Camera", position = Vector3(0, 1.7, 0)}, origin)
@@ -57,6 +58,13 @@ func start(method: StringName, headset: Headset, random_seed: int) -> void:
 func stop() -> void:
 	_headset.frame_began.disconnect(_on_frame_began)
 	queue_free()
+
+
+## A test that needs each pose in its own frame turns this off.
+func set_irregular(is_on: bool) -> void:
+	_headset.timing = Headset.IrregularTiming.new() if is_on else null
+	if is_on:
+		_headset.timing.rng.seed = rng.seed
 
 
 func is_jolt() -> bool:
@@ -99,9 +107,16 @@ func until(condition: Callable, limit := 5.0) -> bool:
 
 ## Before each frame, calls `pose_at` with that frame's time, which ends at `duration`.
 func animate(duration: float, pose_at: Callable) -> void:
-	for frame in range(1, _frames_in(duration) + 1):
+	var count := _frames_in(duration)
+	var missed := 0
+	for frame in range(1, count + 1):
 		pose_at.call(minf(frame * frame_time, duration))
-		await frames()
+		if missed > 0 and frame < count:
+			missed -= 1
+			_headset.miss_frame()
+		else:
+			missed = 0 if _headset.timing == null else _headset.timing.next_hitch()
+			await frames()
 
 
 ## Takes a hand to a pose, starting and ending at rest.

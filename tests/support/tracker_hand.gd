@@ -4,6 +4,7 @@ extends "res://support/hand.gd"
 const POSE_NAMES: Array[StringName] = [&"default", &"aim", &"grip"]
 
 var _tracker := XRControllerTracker.new()
+var _pose_before: Transform3D
 
 
 func _init(tracker_name: StringName, origin: XROrigin3D) -> void:
@@ -19,12 +20,20 @@ func _init(tracker_name: StringName, origin: XROrigin3D) -> void:
 
 func place(where: Transform3D) -> void:
 	super(where)
-	_send_pose()
+	_send_pose(where)
 
 
 func advance(seconds: float) -> void:
+	_pose_before = _previous_pose
 	super(seconds)
-	_send_pose()
+
+
+## `timing` is the headset's, and may be null.
+func send(timing: RefCounted) -> void:
+	if timing == null or pose == _pose_before:
+		_send_pose(pose)
+	elif not timing.is_stale:
+		_send_pose(pose.interpolate_with(_pose_before, timing.delay))
 	var all_inputs := {
 		grip = grip, grip_click = grip > 0.5, trigger = trigger, trigger_click = trigger > 0.5
 	}
@@ -42,9 +51,9 @@ func unplug() -> void:
 	XRServer.remove_tracker(_tracker)
 
 
-func _send_pose() -> void:
+func _send_pose(sent: Transform3D) -> void:
 	for pose_name in POSE_NAMES:
 		if is_tracked:
-			_tracker.set_pose(pose_name, pose, velocity, spin, XRPose.XR_TRACKING_CONFIDENCE_HIGH)
+			_tracker.set_pose(pose_name, sent, velocity, spin, XRPose.XR_TRACKING_CONFIDENCE_HIGH)
 		else:
 			_tracker.invalidate_pose(pose_name)

@@ -6,6 +6,7 @@ const VrCheck := preload("vr_check.gd")
 
 ## The slowest refresh rate among common headsets.
 const MIN_TICK_RATE := 72
+const QUEST_TEXTURES := "rendering/textures/vram_compression/import_etc2_astc"
 
 var title: String
 var reason: String
@@ -18,38 +19,61 @@ var accepts := Callable()
 
 
 static func all() -> Array[VrCheck]:
-	var openxr := VrCheck.new()
-	openxr.title = "OpenXR"
-	openxr.reason = "Without it the game never starts in a headset."
-	openxr.fix_label = "Enable"
-	openxr.setting = "xr/openxr/enabled"
-	openxr.fixed_value = true
-
-	var shaders := VrCheck.new()
-	shaders.title = "XR shaders"
-	shaders.reason = "Without them nothing is drawn for two eyes."
-	shaders.fix_label = "Enable"
-	shaders.setting = "xr/shaders/enabled"
-	shaders.fixed_value = true
-
-	var ticks := VrCheck.new()
-	ticks.title = "Physics tick rate"
-	ticks.reason = "Below a headset's refresh rate, thrown and falling things judder."
-	ticks.fix_label = "Set to 90"
-	ticks.setting = "physics/common/physics_ticks_per_second"
-	ticks.fixed_value = 90
+	var is_light := func(method: String) -> bool: return method != "forward_plus"
+	var ticks := _make("Physics tick rate", "physics/common/physics_ticks_per_second", 90)
 	ticks.needs_restart = false
-	ticks.accepts = func(rate: int) -> bool: return rate >= MIN_TICK_RATE
+	var alert := _make("Start-up alert", "xr/openxr/startup_alert", false)
+	alert.needs_restart = false
+	return [
+		_make("OpenXR", "xr/openxr/enabled", true)._explained(
+			"Enable", "Without it the game never starts in a headset."
+		),
+		_make("XR shaders", "xr/shaders/enabled", true)._explained(
+			"Enable", "Without them nothing is drawn for two eyes."
+		),
+		ticks._explained(
+			"Set to 90",
+			"Below a headset's refresh rate, thrown and falling things judder.",
+			func(rate: int) -> bool: return rate >= MIN_TICK_RATE
+		),
+		_make("Renderer", "rendering/renderer/rendering_method", "mobile")._explained(
+			"Use Mobile",
+			"Forward+ costs too much for most headsets. Mobile and Compatibility suit VR.",
+			is_light
+		),
+		alert._explained(
+			"Turn Off", "The rig falls back to mouse and keyboard, so no headset is no error."
+		),
+		_make("Quest renderer", "rendering/renderer/rendering_method.mobile", "mobile")._explained(
+			"Use Mobile", "Android reads this setting in place of the one above.", is_light
+		),
+		_make("Foveation", "xr/openxr/foveation_level", 2)._explained(
+			"Set to Medium",
+			"It saves a Quest from drawing the edges of the view in full detail.",
+			func(level: Variant) -> bool: return int(level) > 0
+		),
+		_make("Foveation on Mobile", "rendering/vrs/mode", Viewport.VRS_XR)._explained(
+			"Use XR", "The Mobile renderer foveates only through variable rate shading."
+		),
+		_make("Quest textures", QUEST_TEXTURES, true)._explained(
+			"Enable", "A game cannot be exported for Android without ETC2 and ASTC textures."
+		),
+	]
 
-	var renderer := VrCheck.new()
-	renderer.title = "Renderer"
-	renderer.reason = "Forward+ costs too much for most headsets. Mobile and Compatibility suit VR."
-	renderer.fix_label = "Use Mobile"
-	renderer.setting = "rendering/renderer/rendering_method"
-	renderer.fixed_value = "mobile"
-	renderer.accepts = func(method: String) -> bool: return method != "forward_plus"
 
-	return [openxr, shaders, ticks, renderer]
+static func _make(check_title: String, check_setting: String, value: Variant) -> VrCheck:
+	var check := VrCheck.new()
+	check.title = check_title
+	check.setting = check_setting
+	check.fixed_value = value
+	return check
+
+
+func _explained(label: String, why: String, judge := Callable()) -> VrCheck:
+	fix_label = label
+	reason = why
+	accepts = judge
+	return self
 
 
 func passes() -> bool:

@@ -3,6 +3,9 @@ extends CharacterBody3D
 ##
 ## It trails the head instead of being fixed under it, so the player can lean over a table.
 
+## Emitted after `teleport`.
+signal teleported
+
 const STICK_DEAD_ZONE := 0.15
 const TURN_THRESHOLD := 0.7
 const TURN_RESET := 0.3
@@ -65,10 +68,17 @@ func teleport(spot: Transform3D) -> void:
 	global_position = spot.origin
 	velocity = Vector3.ZERO
 	_announce_jump()
+	teleported.emit()
+
+
+## Godot keeps the last inputs of a controller that is lost or unbound.
+func _read_stick(controller: XRController3D) -> Vector2:
+	var hand := controller.get_node_or_null(^"Hand") as HeftHand
+	return controller.get_vector2(&"primary") if hand == null or hand.is_tracked() else Vector2.ZERO
 
 
 func _snap_turn() -> void:
-	var push := _right.get_vector2(&"primary").x
+	var push := _read_stick(_right).x
 	if absf(push) < TURN_RESET:
 		_is_turning = false
 	elif absf(push) > TURN_THRESHOLD and not _is_turning:
@@ -114,7 +124,7 @@ func _trail_head() -> void:
 
 
 func _walk(delta: float) -> void:
-	var stick := _left.get_vector2(&"primary").limit_length()
+	var stick := _read_stick(_left).limit_length()
 	if stick.length() < STICK_DEAD_ZONE:
 		stick = Vector2.ZERO
 	var fall := 0.0

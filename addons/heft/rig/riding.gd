@@ -11,6 +11,8 @@ const MAX_STEP_DOWN := 0.3
 
 ## The button, on either controller, that gets on the nearest board or off it. Empty for none.
 @export var action := &"by_button"
+## The button for a controller that has no binding for `action`, such as a Vive wand.
+@export var fallback_action := &"menu_button"
 ## How far away a board, or the shore, may be.
 @export_range(0.5, 10.0, 0.1, "suffix:m") var reach := 3.0
 
@@ -110,9 +112,11 @@ func _find_ground(near: Vector3) -> Vector3:
 	return hit.position if normal.y >= cos(_locomotion.floor_max_angle) else Vector3.INF
 
 
-func _on_button_pressed(button: String) -> void:
+func _on_button_pressed(button: String, hand_path := NodePath()) -> void:
+	var hand := get_node_or_null(hand_path) as HeftHand
+	var wanted := action if hand == null or hand.has_action_binding(action) else fallback_action
 	# Acted on in the next tick, since the physics space can only be queried there.
-	if button == action and can_process():
+	if button == wanted and can_process():
 		_is_requested = true
 
 

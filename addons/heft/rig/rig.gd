@@ -5,10 +5,16 @@ extends XROrigin3D
 ## It starts OpenXR when there is a runtime. Otherwise the mouse and keyboard drive simulated
 ## controllers, so every node under the rig behaves as it does in a headset.
 
+## The headset has taken the controllers for its own menu, or has been taken off.
+signal headset_focus_lost
+## The game has the controllers again. It is also emitted as the session starts.
+signal headset_focus_gained
+
 const Desktop := preload("desktop.gd")
 const Headset := preload("simulated_headset.gd")
 const Locomotion := preload("locomotion.gd")
 const OpenXRSession := preload("openxr_session.gd")
+const Recentering := preload("recentering.gd")
 const Riding := preload("riding.gd")
 
 ## Simulates the headset even when a real one is there. Read once, as the rig becomes ready.
@@ -17,9 +23,13 @@ const Riding := preload("riding.gd")
 @export var match_refresh_rate := true
 ## Lists the keys on screen while the mouse and keyboard stand in for a headset.
 @export var show_keys := true
+## Pauses the scene tree while the headset has no focus, as Meta's store requires.
+@export var pause_without_headset_focus := false
 
 ## The simulated headset, or null when something else tracks the hands.
 var simulated: Headset
+
+var _has_paused_for_focus := false
 
 @onready var camera: XRCamera3D = $Camera
 @onready var left_hand: HeftHand = $Left/Hand
@@ -28,6 +38,7 @@ var simulated: Headset
 @onready var locomotion: Locomotion = $Locomotion
 @onready var riding: Riding = $Riding
 @onready var desktop: Desktop = $Desktop
+@onready var _head_recentering: Recentering = $Recentering
 
 
 func _enter_tree() -> void:
@@ -38,13 +49,17 @@ func _enter_tree() -> void:
 func _exit_tree() -> void:
 	if simulated != null:
 		simulated.unplug()
+	_end_focus_pause()
 
 
 func _ready() -> void:
 	var session: OpenXRSession = $OpenXRSession
+	session.focus_changed.connect(_on_headset_focus_changed)
+	session.recentered.connect(_head_recentering.expect_recentering)
 	if always_simulate or not (session.start(match_refresh_rate) or _has_controllers()):
 		simulated = Headset.new(camera)
 		simulated.plug_in()
+		simulated.head_placed.connect(_head_recentering.confirm_head_pose, CONNECT_ONE_SHOT)
 		desktop.start(simulated, show_keys)
 
 
@@ -52,6 +67,24 @@ func _ready() -> void:
 func teleport(spot: Transform3D) -> void:
 	riding.leave()
 	locomotion.teleport(spot)
+
+
+func _on_headset_focus_changed(has_focus: bool) -> void:
+	if has_focus:
+		_end_focus_pause()
+		headset_focus_gained.emit()
+		return
+	# A pause that the game began is the game's to end.
+	if pause_without_headset_focus and is_inside_tree() and not get_tree().paused:
+		_has_paused_for_focus = true
+		get_tree().paused = true
+	headset_focus_lost.emit()
+
+
+func _end_focus_pause() -> void:
+	if _has_paused_for_focus:
+		_has_paused_for_focus = false
+		get_tree().paused = false
 
 
 func _has_controllers() -> bool:

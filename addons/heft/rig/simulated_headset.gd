@@ -4,6 +4,8 @@ extends XRInterfaceExtension
 
 ## The moment to set the poses and inputs of the coming frame.
 signal frame_began(delta: float)
+## The camera has been given this frame's pose.
+signal head_placed
 
 const Controller := preload("simulated_controller.gd")
 const EYE_HEIGHT := 1.65
@@ -47,5 +49,6 @@ func _process() -> void:
 	var delta := _camera.get_process_delta_time() / maxf(Engine.time_scale, 1e-6)
 	frame_began.emit(delta)
 	_camera.transform = Transform3D(head.basis, head.origin * XRServer.world_scale)
+	head_placed.emit()
 	left.send(delta)
 	right.send(delta)

@@ -11,26 +11,29 @@ pub enum Engine {
     GodotPhysics,
 }
 
-/// Written `engine:ticks:frames`, with `:threaded` after it for physics on a separate thread.
+/// Written `engine:ticks:frames`, with `:threaded` after it for physics on a separate thread, or
+/// `:irregular` for a headset whose poses are late, early and stale.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mode {
     pub engine: Engine,
     pub ticks: u32,
     pub frames: u32,
     pub threaded: bool,
+    pub irregular: bool,
 }
 
 impl Mode {
     pub const JOLT: Self = Self::new(Engine::Jolt, 90, 90);
     pub const GODOT_PHYSICS: Self = Self::new(Engine::GodotPhysics, 90, 90);
 
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::JOLT,
         Self::GODOT_PHYSICS,
         Self::new(Engine::Jolt, 60, 90),
         Self::new(Engine::Jolt, 120, 72),
         Self::JOLT.on_a_thread(),
         Self::GODOT_PHYSICS.on_a_thread(),
+        Self::JOLT.with_irregular_poses(),
     ];
 
     const fn new(engine: Engine, ticks: u32, frames: u32) -> Self {
@@ -39,12 +42,20 @@ impl Mode {
             ticks,
             frames,
             threaded: false,
+            irregular: false,
         }
     }
 
     const fn on_a_thread(self) -> Self {
         Self {
             threaded: true,
+            ..self
+        }
+    }
+
+    const fn with_irregular_poses(self) -> Self {
+        Self {
+            irregular: true,
             ..self
         }
     }
@@ -67,6 +78,9 @@ impl Mode {
     fn parse(text: &str) -> Option<Self> {
         if let Some(plain) = text.strip_suffix(":threaded") {
             return Self::parse(plain).map(Self::on_a_thread);
+        }
+        if let Some(plain) = text.strip_suffix(":irregular") {
+            return Self::parse(plain).map(Self::with_irregular_poses);
         }
         let [engine, ticks, frames] = text.split(':').collect::<Vec<_>>()[..] else {
             return None;
@@ -97,7 +111,8 @@ impl fmt::Display for Mode {
             Engine::GodotPhysics => "godot",
         };
         let thread = if self.threaded { ":threaded" } else { "" };
-        write!(f, "{engine}:{}:{}{thread}", self.ticks, self.frames)
+        let poses = if self.irregular { ":irregular" } else { "" };
+        write!(f, "{engine}:{}:{}{thread}{poses}", self.ticks, self.frames)
     }
 }
 

@@ -24,11 +24,12 @@ pub struct Suite {
     pub tests: Vec<String>,
     resource_path: String,
     also_threaded: bool,
+    also_irregular: bool,
 }
 
 pub struct SuiteOptions<'a> {
     pub godot: &'a Path,
-    /// With none, the usual modes, and the threaded ones for suites that ask for them.
+    /// With none, the usual modes, and the threaded and irregular ones for suites that ask for them.
     pub modes: &'a [Mode],
     pub seed: u32,
     /// For one suite in one mode.
@@ -59,14 +60,17 @@ impl Suite {
             .filter_map(|line| line.strip_prefix("func test_")?.split_once('('))
             .map(|(test, _)| format!("{name}.{}", test.trim()))
             .collect();
-        let also_threaded = source
-            .lines()
-            .any(|line| line.starts_with("const ALSO_THREADED") && line.contains("= true"));
+        let declares = |name: &str| {
+            source
+                .lines()
+                .any(|line| line == format!("const {name} := true"))
+        };
         Ok(Self {
             name: name.to_owned(),
             tests,
             resource_path: format!("res://{file}"),
-            also_threaded,
+            also_threaded: declares("ALSO_THREADED"),
+            also_irregular: declares("ALSO_IRREGULAR"),
         })
     }
 
@@ -81,6 +85,7 @@ impl Suite {
         godot
             .args(["--fixed-fps", &mode.frames.to_string()])
             .env("HEFT_TEST_FRAME_RATE", mode.frames.to_string())
+            .env("HEFT_TEST_IRREGULAR", if mode.irregular { "1" } else { "" })
             .args(["--script", "res://runner.gd", "--", &self.resource_path])
             .arg(options.seed.to_string())
             .args(&self.tests);
@@ -127,7 +132,9 @@ impl Suite {
         if !chosen.is_empty() {
             return chosen.to_vec();
         }
-        let applies = |mode: &Mode| self.also_threaded || !mode.threaded;
+        let applies = |mode: &Mode| {
+            (self.also_threaded || !mode.threaded) && (self.also_irregular || !mode.irregular)
+        };
         Mode::ALL.into_iter().filter(applies).collect()
     }
 }

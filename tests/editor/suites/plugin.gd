@@ -9,6 +9,11 @@ const ROWS := {
 	"XR shaders": ["xr/shaders/enabled", false, true],
 	"Physics tick rate": [TICKS, 60, 90],
 	"Renderer": [RENDERER, "forward_plus", "mobile"],
+	"Start-up alert": ["xr/openxr/startup_alert", true, false],
+	"Quest renderer": [RENDERER + ".mobile", "forward_plus", "mobile"],
+	"Foveation": ["xr/openxr/foveation_level", 0, 2],
+	"Foveation on Mobile": ["rendering/vrs/mode", 0, 2],
+	"Quest textures": ["rendering/textures/vram_compression/import_etc2_astc", false, true],
 }
 
 
@@ -52,7 +57,9 @@ func test_the_check_offers_each_fix_and_makes_only_that_one():
 		# Godot itself lists the renderer among the project's features.
 		changed.erase("application/config/features")
 		check_equal("changed", changed, [setting])
-		check_equal("saved", read_saved(setting), ROWS[title][2])
+		# Godot saves no value that is the default.
+		var is_default = title == "Quest renderer"
+		check_equal("saved", read_saved(setting), "missing" if is_default else ROWS[title][2])
 		check(title + " then passes", fix.disabled)
 	var buttons := dialog.find_children("*", "Button", true, false)
 	check("a restart is offered", buttons.any(func(b): return b.visible and "Restart" in b.text))

@@ -67,6 +67,8 @@ pub struct Body {
     pub mask: u32,
 
     pub drive: Option<Drive>,
+    /// How many times as fast as the game its drive is, for a player's arm in slow motion.
+    pub tempo: f32,
     pub rows: Vec<Row>,
 
     /// The result: the velocity of the centre of mass over this tick.
@@ -113,6 +115,7 @@ impl Body {
             rows,
             layer: 1,
             mask: 1,
+            tempo: 1.0,
             ..Self::default()
         };
     }
@@ -163,6 +166,15 @@ impl Body {
                 .dot(fall.normalize_or_zero())
                 < -0.8;
         change != Velocity::ZERO && !only_rests
+    }
+
+    /// The share of its path that an engine cannot take it along, since it would spin too fast.
+    pub fn overspin_share(&self) -> f32 {
+        if self.tempo > 1.0 {
+            (1.0 - MAX_SPIN / self.velocity.angular.length()).max(0.0)
+        } else {
+            0.0
+        }
     }
 
     /// Where its centre of mass is as the tick starts.
@@ -248,6 +260,7 @@ impl Body {
                     velocity: self.free_velocity,
                     gravity: self.gravity,
                     rig_velocity: self.rig_velocity,
+                    tempo: self.tempo,
                 };
                 let response = drive.apply(&body, self.touching.then_some(self.estimate), dt);
                 (self.tolerance, self.press) = (response.tolerance, response.press);
@@ -296,7 +309,10 @@ impl Body {
 
     pub(super) fn cap_spin(&mut self) {
         if self.role != Role::Guided {
-            self.velocity.angular = self.velocity.angular.clamp_length_max(MAX_SPIN);
+            self.velocity.angular = self
+                .velocity
+                .angular
+                .clamp_length_max(MAX_SPIN * self.tempo);
         }
     }
 }

@@ -58,6 +58,7 @@ pub(super) struct DrivenBody {
     pub velocity: Velocity,
     pub gravity: Vec3,
     pub rig_velocity: Vec3,
+    pub tempo: f32,
 }
 
 /// What a drive makes of a body before contacts have their say.
@@ -69,6 +70,36 @@ pub(super) struct DriveResponse {
     pub tolerance: [f32; 2],
     /// About the impulse that a velocity drive gives while it presses on something.
     pub press: Vec3,
+}
+
+impl Effort {
+    /// The same motion in `1 / tempo` of the time takes `tempo²` times the force. Weight is not
+    /// quickened, so what is too heavy to lift stays so.
+    fn at_tempo(self, body: &DrivenBody, arm: Vec3) -> Self {
+        let (gain, weight) = (body.tempo * body.tempo, body.gravity * body.mass.mass);
+        let quickened =
+            |limit: f32, load: Vec3| limit + (limit - load.length()).max(0.0) * (gain - 1.0);
+        match self {
+            Self::Limited {
+                max_force,
+                max_torque,
+                max_speed,
+            } => Self::Limited {
+                max_force: quickened(max_force, weight),
+                max_torque: quickened(max_torque, arm.cross(weight)),
+                max_speed: max_speed * body.tempo,
+            },
+            Self::Spring {
+                linear_stiffness,
+                angular_stiffness,
+                damping_ratio,
+            } => Self::Spring {
+                linear_stiffness: linear_stiffness * gain,
+                angular_stiffness: angular_stiffness * gain,
+                damping_ratio,
+            },
+        }
+    }
 }
 
 impl Drive {
@@ -96,7 +127,7 @@ impl Drive {
             spin: estimate.map(|estimate| estimate.angular),
             dt,
         };
-        match self.effort {
+        match self.effort.at_tempo(body, arm) {
             Effort::Limited {
                 max_force,
                 max_torque,
@@ -131,7 +162,10 @@ impl DriveProblem<'_> {
     /// How far the centre's velocity is from giving the grip `wanted`, before the part that is
     /// linear in the spin. In a fast turn the grip's arc leaves its tangent by centimetres.
     fn shortfall(&self, wanted: Vec3, spin: Vec3) -> Vec3 {
-        let spin = self.spin.unwrap_or(spin).clamp_length_max(MAX_SPIN);
+        let spin = self
+            .spin
+            .unwrap_or(spin)
+            .clamp_length_max(MAX_SPIN * self.body.tempo);
         let chord = (Quat::from_scaled_axis(spin * self.dt) * self.arm - self.arm) / self.dt;
         wanted - self.body.velocity.linear - (chord - spin.cross(self.arm))
     }
@@ -144,7 +178,10 @@ impl DriveProblem<'_> {
     fn velocity(&self, impulse: Vec3, spin: Vec3) -> Velocity {
         let rig = self.body.rig_velocity;
         let own = self.body.velocity.linear + impulse / self.body.mass.mass - rig;
-        Velocity::new(rig + own.clamp_length_max(MAX_SPEED), spin)
+        Velocity::new(
+            rig + own.clamp_length_max(MAX_SPEED * self.body.tempo),
+            spin,
+        )
     }
 
     fn spring(&self, linear: f32, angular: f32, damping_ratio: f32) -> DriveResponse {
@@ -184,7 +221,7 @@ impl DriveProblem<'_> {
             let spin = mobility
                 .response(Vec3::ZERO, momentum)
                 .angular
-                .clamp_length_max(MAX_SPIN);
+                .clamp_length_max(MAX_SPIN * self.body.tempo);
             velocity = self.velocity((shortfall - spin.cross(self.arm)) * carried, spin);
         }
         DriveResponse {
@@ -216,7 +253,7 @@ impl DriveProblem<'_> {
         let wanted = Velocity::new(
             self.stoppable(eager, strength),
             (self.target_velocity.angular + close(self.error.angular, angular))
-                .clamp_length_max(MAX_SPIN),
+                .clamp_length_max(MAX_SPIN * self.body.tempo),
         );
         let full_slip = [(FULL_FORCE_DISTANCE, linear), (FULL_TORQUE_ANGLE, angular)]
             .map(|(error, acceleration)| close(Vec3::X * error, acceleration).x.max(1e-3));
@@ -230,11 +267,12 @@ impl DriveProblem<'_> {
         let downhill = direction.dot(gravity);
         let spare = (strength * strength - gravity.length_squared() + downhill * downhill).max(0.0);
         let braking = 0.8 * (spare.sqrt() - downhill).max(strength / 4.0);
-        if braking >= HAND_BRAKING {
+        let hand_braking = HAND_BRAKING * self.body.tempo.powi(2);
+        if braking >= hand_braking {
             return wanted;
         }
         let clearance = self.error.linear.dot(direction).max(0.0)
-            + self.target_velocity.linear.distance_squared(rig) / (2.0 * HAND_BRAKING);
+            + self.target_velocity.linear.distance_squared(rig) / (2.0 * hand_braking);
         rig + (wanted - rig).clamp_length_max((2.0 * braking * clearance).sqrt())
     }
 
@@ -300,7 +338,7 @@ impl DriveProblem<'_> {
         }
 
         DriveResponse {
-            velocity: self.velocity(impulse, spin.clamp_length_max(MAX_SPIN)),
+            velocity: self.velocity(impulse, spin.clamp_length_max(MAX_SPIN * self.body.tempo)),
             mobility: mass.mobility(),
             tolerance: [f32::MAX; 2],
             press: Vec3::ZERO,

@@ -17,6 +17,7 @@ const UNSWEPT_DISTANCE: f32 = 5e-4;
 /// the rig's as well.
 pub struct HoldView {
     at_tick: Pose,
+    without_lag: Pose,
     with_hands: Pose,
     with_rig: Pose,
     /// The seconds by which the hands are ahead of the tick.
@@ -40,6 +41,9 @@ impl HoldView {
         };
         Self {
             at_tick: hold.grasp.target(&motions.map(|motion| motion.end)),
+            without_lag: hold
+                .grasp
+                .target(&hands.map(|hand| hand.end_without_lag(clock))),
             with_hands: on(motions.map(|motion| motion.rig_end)),
             with_rig: on(readings.map(|reading| reading.rig)),
             lead: hands[0].lead(clock),
@@ -51,6 +55,7 @@ impl HoldView {
     pub fn body_pose(&self, hold: &HoldState) -> Pose {
         let extrapolated =
             (hold.velocity - hold.rig_velocity).advance(&hold.pose, hold.center, self.lead);
+        let extrapolated = self.without_lag * self.at_tick.inv_mul(&extrapolated);
         let trailing =
             ((hold.error - KEEPING_UP[0]) / (KEEPING_UP[1] - KEEPING_UP[0])).clamp(0.0, 1.0);
         let following = self.with_hands * self.at_tick.inv_mul(&hold.pose);

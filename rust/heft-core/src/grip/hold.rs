@@ -69,6 +69,9 @@ pub struct HoldState {
     pub(super) carried_share: f32,
     /// The furthest that any part of the body ended from its target.
     pub(super) error: f32,
+    is_touching: bool,
+    /// The part of its velocity that the engine was not told of.
+    overspin: Velocity,
     seconds_too_far: f32,
     seconds_with_one_hand: f32,
 }
@@ -87,6 +90,8 @@ impl HoldState {
             rig_velocity: Velocity::ZERO,
             carried_share: 0.0,
             error: 0.0,
+            is_touching: false,
+            overspin: Velocity::ZERO,
             seconds_too_far: 0.0,
             seconds_with_one_hand: f32::INFINITY,
         }
@@ -94,6 +99,10 @@ impl HoldState {
 
     pub fn has_stepped(&self) -> bool {
         self.target.is_some()
+    }
+
+    pub fn is_touching(&self) -> bool {
+        self.is_touching
     }
 
     /// One of two hands lets go. `hands` are their poses, and `goal` is where the other regrips.
@@ -145,6 +154,7 @@ impl HoldState {
     pub fn turn(&mut self, rotation: Quat) {
         self.velocity = self.velocity.rotated(rotation);
         self.rig_velocity = self.rig_velocity.rotated(rotation);
+        self.overspin = self.overspin.rotated(rotation);
     }
 
     /// Gives `body` its drive. `stiffness` multiplies a wrist's springs.
@@ -164,6 +174,7 @@ impl HoldState {
         if self.has_stepped() && !self.blocked {
             body.free_velocity += rig_change * share;
         }
+        body.free_velocity += self.overspin;
         self.velocity += rig_change;
         (self.pose, self.rig_velocity, self.carried_share) = (body.pose, rig_velocity, share);
 
@@ -196,7 +207,9 @@ impl HoldState {
         let is_spring = self.settings.coupling.is_spring();
         let kept_by = if is_spring { lag } else { self.error };
         self.blocked = body.pressure > 0.0 && kept_by > BLOCKED_DISTANCE;
-        self.seconds_with_one_hand += dt;
+        (self.is_touching, self.overspin) =
+            (body.pressure > 0.0, body.velocity * body.overspin_share());
+        self.seconds_with_one_hand += dt * body.tempo;
         (is_spring && had_stepped && !self.grasp.is_easing()).then(|| Strain::of(body, change, dt))
     }
 

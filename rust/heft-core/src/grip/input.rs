@@ -24,6 +24,11 @@ impl GripSwitch {
         };
     }
 
+    /// Takes the next reading as no edge, so that a grip that has opened meanwhile lets go of nothing.
+    pub fn ignore_until_pressed(&mut self) {
+        *self = Self::default();
+    }
+
     /// The order that has not been acted on. A grab is kept back unless `with_grabs`.
     pub fn take(&mut self, with_grabs: bool) -> Option<GripInput> {
         (self.pending).take_if(|input| with_grabs || *input == GripInput::Release)

@@ -66,8 +66,8 @@ impl Strain {
                 moment,
                 angular_stiffness,
             ),
-            linear_acceleration: change.linear.length() / dt,
-            angular_acceleration: change.angular.length() / dt,
+            linear_acceleration: change.linear.length() / (dt * body.tempo * body.tempo),
+            angular_acceleration: change.angular.length() / (dt * body.tempo * body.tempo),
         }
     }
 

@@ -55,7 +55,13 @@ impl Grips {
                 self.0.len() - 1
             });
             let (grip, Strength { force, torque }) = (&mut self.0[index].1, hand.strength);
-            let target = grip.pull(guide, value, anchor, motion, [force, torque]);
+            let target = grip.pull(
+                guide,
+                value,
+                anchor,
+                motion,
+                [force, torque].map(|limit| limit * clock.tempo().powi(2)),
+            );
             let velocity = hand.model.velocity(clock);
             let fling = grip.fling(guide, anchor, &motion.end, &velocity, clock.dt());
             sum = sum.with(HandTarget { fling, ..target });

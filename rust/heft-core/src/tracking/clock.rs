@@ -2,6 +2,9 @@
 
 /// An engine polls its trackers, runs the ticks that are due, and then draws. Each tick ends at
 /// or before the frame's own time, so poses for ticks are interpolated and never guessed.
+/// In slower motion than this, an arm would pass the engines' limits of speed.
+const MIN_TIME_SCALE: f32 = 0.02;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Clock {
     /// When the latest tick ends.
@@ -10,6 +13,8 @@ pub struct Clock {
     pub frame_time: f64,
     pub tick_seconds: f32,
     pub frame_seconds: f32,
+    /// The time between the last frame's poses and this one's, as well as a clock can tell.
+    pub pose_seconds: f32,
     /// How many ticks this frame has begun.
     pub ticks_in_frame: u32,
     /// Game seconds to a real second.
@@ -26,6 +31,7 @@ impl Default for Clock {
             frame_time: 0.0,
             tick_seconds: step,
             frame_seconds: step,
+            pose_seconds: step,
             ticks_in_frame: 0,
             time_scale: 1.0,
             last_frame_time: 0.0,
@@ -47,6 +53,7 @@ impl Clock {
         self.last_frame_time = self.frame_time;
         (self.tick_seconds, self.overhang, self.ticks_in_frame) = (tick_seconds, overhang, 0);
         self.set_frame_time(ticks);
+        self.pose_seconds = self.frame_seconds;
     }
 
     pub fn begin_tick(&mut self) {
@@ -62,6 +69,11 @@ impl Clock {
     /// The game seconds that a tick lasts.
     pub fn dt(&self) -> f32 {
         self.tick_seconds * self.time_scale
+    }
+
+    /// How many times as fast as the game a player's arm is, which slow motion does not slow.
+    pub fn tempo(&self) -> f32 {
+        self.time_scale.clamp(MIN_TIME_SCALE, 1.0).recip()
     }
 
     /// The game seconds by which the drawn frame is later than the end of the last tick.

@@ -5,9 +5,6 @@ use glam::Vec3;
 
 use crate::math::{Pose, Velocity, turn_between};
 
-/// A slower frame gets no more allowance than one of this length, or a teleport could hide in it.
-const LONGEST_STEP_SECONDS: f32 = 0.025;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Jump {
     /// Tracking came back somewhere else. What is held goes along, but not through walls.
@@ -74,6 +71,8 @@ impl JumpThreshold {
 pub struct MotionLimits {
     pub speed: f32,
     pub spin: f32,
+    /// A slower frame gets no more allowance than one of this length, or a jump could hide in it.
+    pub longest_step_seconds: f32,
     /// Whether a jump counts only once the next sample agrees with it.
     pub needs_confirmation: bool,
 }
@@ -83,12 +82,15 @@ impl MotionLimits {
     pub const HAND: Self = Self {
         speed: 32.0,
         spin: 90.0,
+        // Enough for an arm to go anywhere in a hitch.
+        longest_step_seconds: 0.06,
         needs_confirmation: true,
     };
     /// Above a sprint begun at once, and a smooth turn.
     pub const RIG: Self = Self {
         speed: 15.0,
         spin: 8.0,
+        longest_step_seconds: 0.025,
         needs_confirmation: false,
     };
 
@@ -99,9 +101,14 @@ impl MotionLimits {
         }
     }
 
+    /// For a hand's limits, the scale that they were given.
+    pub(super) fn world_scale(&self) -> f32 {
+        self.speed / Self::HAND.speed
+    }
+
     /// Whether a real thing could go from one velocity to the next between two samples.
     pub(super) fn allow(&self, last: &Velocity, next: &Velocity, seconds: f32) -> bool {
-        let share = (LONGEST_STEP_SECONDS / seconds).min(1.0);
+        let share = (self.longest_step_seconds / seconds).min(1.0);
         // In a slow frame the limit is on distance, but a body at speed covers more than that.
         let is_motion = |limit: f32, last: Vec3, next: Vec3| {
             let explained = last.length() * (1.0 - share) * seconds;

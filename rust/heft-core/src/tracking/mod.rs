@@ -1,17 +1,17 @@
 //! Where a tracked thing is on each tick, how it is moving, and when it has jumped.
 
 mod clock;
-mod forecast;
 mod history;
 mod jump;
 mod model;
+mod playback;
+mod stamp;
 mod throw;
 mod timer;
 mod track;
 mod trigger;
 
 pub use clock::Clock;
-pub use forecast::FrameForecast;
 pub use history::PoseHistory;
 pub use jump::{Jump, JumpThreshold, MotionLimits};
 pub use model::{HandModel, Motion, Reading};

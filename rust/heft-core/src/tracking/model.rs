@@ -124,6 +124,29 @@ impl HandModel {
         }
     }
 
+    /// Where this tick would start after [`Self::skip`]. `None` unless a late frame has left a lag.
+    pub fn skipped_pose(&self, clock: &Clock) -> Option<Pose> {
+        Some(self.rig.start * self.local.start_after(self.local.skippable()?, clock))
+    }
+
+    /// Skips the motion that a late frame took from the engine, as a jump before this tick.
+    pub fn skip(&mut self, clock: &Clock) {
+        if let Some(seconds) = self.local.skippable() {
+            self.local.skip(seconds, clock);
+            self.motion.start = self.rig.start * self.local.start;
+            self.motion.end = self.rig.end * self.local.end;
+            self.motion.jump = self.motion.jump.or(Some(Jump::Tracking));
+        }
+    }
+
+    /// Where the latest tick would end if no late frame had left a lag.
+    pub fn end_without_lag(&self, clock: &Clock) -> Pose {
+        match self.local.has_pending_jump() || self.rig.has_pending_jump() {
+            true => self.motion.end,
+            false => self.rig.end * self.local.end_without_lag(clock),
+        }
+    }
+
     /// Over the latest tick.
     pub fn motion(&self) -> &Motion {
         &self.motion

@@ -1,13 +1,17 @@
 //! Keeps a [`Clock`] in step with an engine's frames.
 
 use super::clock::Clock;
-use super::forecast::FrameForecast;
+
+/// Longer than this, a hitch is a load, and the hand's path in it is unknown anyway.
+const LONGEST_POSE_SECONDS: f32 = 0.5;
 
 /// What the engine says about time as a frame opens.
 #[derive(Clone, Copy, Debug)]
 pub struct FrameTiming {
-    /// The real time since the last frame opened.
-    pub wall_seconds: f32,
+    /// The time since the last frame opened: by the wall clock, unless frames have a fixed length.
+    pub frame_seconds: f32,
+    /// The time between the moments at which a headset will show the last frame and this one.
+    pub display_seconds: Option<f32>,
     /// The real seconds of a tick, at the rate that is set now.
     pub tick_seconds: f32,
     pub time_scale: f32,
@@ -20,7 +24,6 @@ pub struct FrameTiming {
 pub struct FrameTimer {
     is_open: bool,
     next_tick_seconds: Option<f32>,
-    forecast: FrameForecast,
 }
 
 impl FrameTimer {
@@ -37,15 +40,20 @@ impl FrameTimer {
         let tick_seconds = (self.next_tick_seconds)
             .filter(|last| *last != current && !tick_delta.is_some_and(is_current))
             .unwrap_or(current);
-        let longest = tick_seconds * timing.max_ticks_in_frame as f32;
-        let expected = self.forecast.predict(timing.wall_seconds.min(longest));
+        // An engine does not say how many ticks a frame will have.
+        let expected = timing
+            .frame_seconds
+            .min(tick_seconds * timing.max_ticks_in_frame as f32);
         clock.begin_frame(tick_seconds, timing.overhang, tick_delta.map(|_| expected));
+        clock.pose_seconds = timing
+            .display_seconds
+            .unwrap_or(timing.frame_seconds)
+            .clamp(1e-3, LONGEST_POSE_SECONDS);
     }
 
     /// `tick_seconds` is at the rate that is set as the frame ends.
     pub fn close(&mut self, clock: &mut Clock, tick_seconds: f32) {
         (self.is_open, self.next_tick_seconds) = (false, Some(tick_seconds));
         clock.end_frame();
-        self.forecast.learn(clock.frame_seconds);
     }
 }

@@ -4,6 +4,8 @@ use glam::Vec3;
 
 use super::clock::Clock;
 use super::jump::MotionLimits;
+use super::playback::{LONGEST_GUESS, Playback};
+use super::stamp::{self, Stamper, TrackerStep};
 use super::throw::{self, WINDOW};
 use crate::math::{Pose, Velocity, blend, turn_between};
 
@@ -11,12 +13,20 @@ use crate::math::{Pose, Velocity, blend, turn_between};
 const EXPLAINED_SECONDS: f32 = 0.1;
 /// Well above tracking noise, and below a visible jump.
 const UNEXPLAINED_DISTANCE: f32 = 0.05;
+/// In m/s². A hand can start and stop again within a hitch, and so go `a·t²/4` unseen.
+const HIDDEN_ACCELERATION: f32 = 150.0;
+/// At any refresh rate, this many poses span the lag of a long hitch.
+const HISTORY: usize = 32;
 
 #[derive(Clone, Copy, Default)]
 struct TimedPose {
     time: f64,
     pose: Pose,
+    /// The runtime's if it has one, and otherwise the same as `step`.
     velocity: Velocity,
+    /// The mean velocity since the last pose, and how long ago that was.
+    step: Velocity,
+    seconds: f32,
 }
 
 /// A step that was too sudden to be motion.
@@ -30,17 +40,20 @@ struct SuddenStep {
 #[derive(Clone)]
 pub struct Track {
     /// Newest first.
-    samples: [TimedPose; WINDOW],
+    samples: [TimedPose; HISTORY],
     count: usize,
     sudden: Option<SuddenStep>,
     /// Whether it moves once a drawn frame, as trackers do, and not once a tick.
     per_frame: bool,
+    is_tracker: bool,
     last_seen: Pose,
     was_moving: bool,
     reports_velocity: bool,
     /// Whether the newest sample's velocity is the runtime's, and not a difference of poses.
     is_velocity_reported: bool,
     jumped: f32,
+    stamper: Stamper,
+    playback: Playback,
     /// Where it is as the latest tick starts and ends. A jump moves both.
     pub start: Pose,
     pub end: Pose,
@@ -52,16 +65,19 @@ impl Track {
             samples: [TimedPose {
                 time: clock.tick_time,
                 pose,
-                velocity: Velocity::ZERO,
-            }; WINDOW],
+                ..TimedPose::default()
+            }; HISTORY],
             count: 1,
             sudden: None,
             per_frame: false,
+            is_tracker: false,
             last_seen: pose,
             was_moving: false,
             reports_velocity: false,
             is_velocity_reported: false,
             jumped: -1.0,
+            stamper: Stamper::default(),
+            playback: Playback::default(),
             start: pose,
             end: pose,
         }
@@ -79,7 +95,14 @@ impl Track {
             self.per_frame = moving == (clock.ticks_in_frame == 0);
         }
         (self.last_seen, self.was_moving) = (pose, moving);
-        self.record(pose, None, limits, clock);
+        let (time, seconds) = match (self.per_frame, clock.ticks_in_frame) {
+            (true, 0 | 1) => (clock.frame_time, clock.frame_seconds),
+            (false, 1..) => (clock.tick_time, clock.tick_seconds),
+            _ => return,
+        };
+        (self.playback, self.is_tracker) = Default::default();
+        self.restamp(time, seconds);
+        self.record(pose, None, limits, (time, seconds));
     }
 
     /// As [`Track::observe`], for a tracker that is known to move with frames.
@@ -90,18 +113,96 @@ impl Track {
         limits: MotionLimits,
         clock: &Clock,
     ) {
-        self.per_frame = true;
+        (self.per_frame, self.is_tracker) = (true, true);
+        if clock.ticks_in_frame > 1 {
+            return;
+        }
+        let velocity = if velocity.is_finite() {
+            velocity
+        } else {
+            Velocity::ZERO
+        };
+        let unscaled = |velocity: Velocity| {
+            Velocity::new(velocity.linear / limits.world_scale(), velocity.angular)
+        };
+        let Some(seconds) = self.stamper.interval(&TrackerStep {
+            step: unscaled(Velocity::between(&self.latest(), &pose, Vec3::ZERO, 1.0)),
+            reported: unscaled(velocity),
+            last_speed: stamp::length(&unscaled(self.samples[0].velocity)),
+            expected_seconds: clock.pose_seconds,
+        }) else {
+            return;
+        };
         self.reports_velocity |= velocity.linear != Vec3::ZERO;
-        let reported = (self.reports_velocity && velocity.is_finite()).then_some(velocity);
-        self.is_velocity_reported = reported.is_some() && velocity.linear != Vec3::ZERO;
-        self.record(pose, reported, limits, clock);
+        self.is_velocity_reported = velocity.linear != Vec3::ZERO;
+        let slip = self.restamp(clock.frame_time, seconds);
+        self.playback.add(-slip);
+        self.record(
+            pose,
+            self.reports_velocity.then_some(velocity),
+            limits,
+            (clock.frame_time, seconds),
+        );
     }
 
     /// Call once a tick, after observing. Returns how far it jumped since the last tick, if it did.
     pub fn advance(&mut self, clock: &Clock) -> Option<f32> {
-        (self.start, self.end) = (self.end, self.pose_at(clock.tick_time));
+        self.start = self.end;
+        if self.playback.lag != 0.0 {
+            let (lag, time) = (self.playback.lag, self.play_time(clock));
+            let speed = |from: f64, seconds: f32| {
+                let step = Velocity::between(
+                    &self.pose_at(from),
+                    &self.pose_at(from + f64::from(seconds)),
+                    Vec3::ZERO,
+                    1.0,
+                );
+                stamp::length(&step) / seconds.abs()
+            };
+            let tick = clock.tick_seconds;
+            self.playback.work_off(
+                speed(time, lag)
+                    .max(speed(time, -tick))
+                    .max(speed(time, tick)),
+                tick,
+            );
+        }
+        let stalled = (self.play_time(clock) - self.samples[0].time) as f32 - LONGEST_GUESS;
+        self.playback.lag += stalled.max(0.0);
+        self.end = self.pose_at(self.play_time(clock));
+        let forgotten = (self.samples[HISTORY - 1].time - self.play_time(clock)) as f32;
+        if self.count == HISTORY && forgotten > 0.0 && self.playback.lag > 0.0 {
+            self.jumped = self.jumped.max(0.0);
+            self.skip(self.playback.lag, clock);
+        }
         let jumped = std::mem::replace(&mut self.jumped, -1.0);
         (jumped >= 0.0).then_some(jumped)
+    }
+
+    /// The lag that the engine has not made up, if that is worth skipping.
+    pub(super) fn skippable(&self) -> Option<f32> {
+        self.playback.skippable()
+    }
+
+    /// Where the latest tick would start if it were this much later.
+    pub(super) fn start_after(&self, seconds: f32, clock: &Clock) -> Pose {
+        self.pose_at(self.play_time(clock) + f64::from(seconds - clock.tick_seconds))
+    }
+
+    /// Makes the latest tick this much later.
+    pub(super) fn skip(&mut self, seconds: f32, clock: &Clock) {
+        self.start = self.start_after(seconds, clock);
+        self.playback.skip(seconds);
+        self.end = self.pose_at(self.play_time(clock));
+    }
+
+    /// Where the latest tick would end if there were no lag.
+    pub(super) fn end_without_lag(&self, clock: &Clock) -> Pose {
+        if self.playback.lag == 0.0 {
+            self.end
+        } else {
+            self.pose_at(clock.tick_time)
+        }
     }
 
     /// Takes `pose` as where it now is, having got there without moving.
@@ -150,17 +251,39 @@ impl Track {
 
     /// Its velocity now, in units a real second, with noise and glitches taken out.
     pub fn velocity(&self) -> Velocity {
+        let (newest, count) = (&self.samples[0], self.count.min(WINDOW));
+        let age = |index: usize| (self.samples[index].time - newest.time) as f32;
         // A difference of two poses is the velocity half-way between them.
-        let staleness = if self.is_velocity_reported {
-            0.0
-        } else {
-            (self.samples[0].time - self.samples[1].time) / 2.0
-        };
-        let newest = self.samples[0].time + staleness;
-        let history = self
-            .samples
-            .map(|sample| ((sample.time - newest) as f32, sample.velocity));
-        throw::estimate(&history[..self.count])
+        let steps: [_; WINDOW] = std::array::from_fn(|index| {
+            (
+                age(index) - self.samples[index].seconds / 2.0,
+                self.samples[index].step,
+            )
+        });
+        if !self.is_velocity_reported {
+            return throw::estimate(&steps[..count], &[]);
+        }
+        let usual = self.samples[..count]
+            .iter()
+            .map(|sample| sample.seconds)
+            .fold(f32::MAX, f32::min);
+        let latency = self.stamper.latency(usual);
+        let reported: [_; WINDOW] =
+            std::array::from_fn(|index| (age(index) - latency, self.samples[index].velocity));
+        throw::estimate(&reported[..count], &steps[..count])
+    }
+
+    fn play_time(&self, clock: &Clock) -> f64 {
+        clock.tick_time - f64::from(self.playback.lag)
+    }
+
+    /// Moves the history in time so that it ends `seconds` before `time`, and returns by how much.
+    fn restamp(&mut self, time: f64, seconds: f32) -> f32 {
+        let slip = time - self.samples[0].time - f64::from(seconds);
+        self.samples
+            .iter_mut()
+            .for_each(|sample| sample.time += slip);
+        slip as f32
     }
 
     fn record(
@@ -168,50 +291,37 @@ impl Track {
         pose: Pose,
         reported: Option<Velocity>,
         limits: MotionLimits,
-        clock: &Clock,
+        (time, seconds): (f64, f32),
     ) {
-        let (time, usual) = match (self.per_frame, clock.ticks_in_frame) {
-            (true, 0 | 1) => (clock.frame_time, clock.frame_seconds),
-            (false, 1..) => (clock.tick_time, clock.tick_seconds),
-            _ => return,
-        };
-        // The last frame's time was an estimate, and the cadence may have changed since.
-        let slip = time - self.samples[0].time - f64::from(usual);
-        self.samples
-            .iter_mut()
-            .for_each(|sample| sample.time += slip);
-
         let last = self.samples[0];
-        let step = Velocity::between(&last.pose, &pose, Vec3::ZERO, usual);
+        let step = Velocity::between(&last.pose, &pose, Vec3::ZERO, seconds);
         let unexplained = reported.is_some_and(|reported| {
             let speed = reported.linear.length().max(last.velocity.linear.length());
-            let allowance = UNEXPLAINED_DISTANCE * limits.speed / MotionLimits::HAND.speed;
-            step.linear.length() * usual > speed * EXPLAINED_SECONDS.max(2.0 * usual) + allowance
+            let allowance = (UNEXPLAINED_DISTANCE + HIDDEN_ACCELERATION * seconds * seconds / 4.0)
+                * limits.world_scale();
+            step.linear.length() * seconds
+                > speed * EXPLAINED_SECONDS.max(2.0 * seconds) + allowance
         });
         let smooth = [Velocity::ZERO, last.velocity]
             .iter()
-            .any(|last| limits.allow(last, &step, usual));
+            .any(|last| limits.allow(last, &step, seconds));
         let sudden = self.sudden.take();
         let from_sudden =
-            sudden.map(|sudden| Velocity::between(&sudden.pose, &pose, Vec3::ZERO, usual));
+            sudden.map(|sudden| Velocity::between(&sudden.pose, &pose, Vec3::ZERO, seconds));
         let keeps_going = sudden
             .zip(from_sudden)
-            .is_some_and(|(sudden, step)| limits.allow(&sudden.velocity, &step, usual));
+            .is_some_and(|(sudden, step)| limits.allow(&sudden.velocity, &step, seconds));
 
-        let sample = if smooth && !unexplained {
-            TimedPose {
-                time,
+        let (pose, velocity, step) = if smooth && !unexplained {
+            (
                 pose,
-                velocity: reported.map_or(step, |reported| filled_in(reported, step)),
-            }
+                reported.map_or(step, |reported| filled_in(reported, step)),
+                step,
+            )
         } else if let Some(velocity) = from_sudden.filter(|_| keeps_going && !smooth) {
-            TimedPose {
-                time,
-                pose,
-                velocity,
-            }
+            (pose, velocity, velocity)
         } else {
-            let expected = last.velocity.advance(&last.pose, Vec3::ZERO, usual);
+            let expected = last.velocity.advance(&last.pose, Vec3::ZERO, seconds);
             let confirmed = !limits.needs_confirmation || sudden.is_some();
             self.sudden = Some(SuddenStep {
                 pose,
@@ -221,15 +331,18 @@ impl Track {
             if confirmed {
                 self.rebase(expected, pose);
             }
-            TimedPose {
-                time,
-                pose: if confirmed { pose } else { expected },
-                velocity: self.samples[0].velocity,
-            }
+            let velocity = self.samples[0].velocity;
+            (if confirmed { pose } else { expected }, velocity, velocity)
         };
         self.samples.rotate_right(1);
-        self.samples[0] = sample;
-        self.count = WINDOW.min(self.count + 1);
+        self.samples[0] = TimedPose {
+            time,
+            pose,
+            velocity,
+            step,
+            seconds,
+        };
+        self.count = HISTORY.min(self.count + 1);
     }
 
     /// Moves the whole history as `from` moves to `to`, so that the motion carries on there.
@@ -241,6 +354,7 @@ impl Track {
         let turn = glam::Quat::from_scaled_axis(turn_between(from.rotation, to.rotation));
         for sample in &mut self.samples {
             (sample.pose, sample.velocity) = (moved(&sample.pose), sample.velocity.rotated(turn));
+            sample.step = sample.step.rotated(turn);
         }
         (self.start, self.end) = (moved(&self.start), moved(&self.end));
         self.jumped = self.jumped.max(from.translation.distance(to.translation));
@@ -248,8 +362,16 @@ impl Track {
 
     fn pose_at(&self, time: f64) -> Pose {
         let samples = &self.samples[..self.count];
-        if time >= samples[0].time - 1e-6 {
-            return samples[0].pose;
+        let ahead = (time - samples[0].time) as f32;
+        if ahead > -1e-6 {
+            return match self.is_tracker && ahead > 1e-6 {
+                true => samples[0].velocity.advance(
+                    &samples[0].pose,
+                    Vec3::ZERO,
+                    ahead.min(LONGEST_GUESS),
+                ),
+                false => samples[0].pose,
+            };
         }
         let Some([later, earlier]) = samples
             .array_windows()

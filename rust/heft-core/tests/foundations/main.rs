@@ -1,10 +1,10 @@
 //! Seeded property tests of what every family stands on.
 
 mod drive;
-mod forecast;
 mod hand;
 mod islands;
 mod jump;
+mod late_frames;
 mod math;
 mod rules;
 mod sweep;

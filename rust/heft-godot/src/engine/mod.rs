@@ -7,6 +7,7 @@ mod lookup;
 mod near_shapes;
 mod node_ref;
 mod obstacles;
+pub mod openxr;
 mod physics;
 mod queries;
 mod read_ahead;
@@ -17,6 +18,7 @@ mod shapes;
 pub mod time;
 pub mod xr;
 
+use godot::classes::Os;
 use godot::prelude::*;
 
 pub use colliders::{ColliderCache, ShapeOwner};
@@ -56,4 +58,12 @@ pub fn contains(outer: &Gd<impl Inherits<Node>>, inner: &Gd<impl Inherits<Node>>
 pub fn space_of(node: &Node3D) -> Rid {
     let world = node.is_inside_tree().then(|| node.get_world_3d()).flatten();
     world.map_or(Rid::Invalid, |world| world.get_space())
+}
+
+/// Godot's own answer. On Android, libraries are loaded on another thread than the game's.
+pub fn is_main_thread() -> bool {
+    thread_local! {
+        static IS_MAIN: bool = Os::singleton().get_thread_caller_id() == Os::singleton().get_main_thread_id();
+    }
+    IS_MAIN.with(|is_main| *is_main)
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::hash::BuildHasher;
 
-use godot::global::push_warning;
+use godot::global::{push_error, push_warning};
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -18,6 +18,13 @@ thread_local! {
 pub fn warn(node: InstanceId, message: &str) {
     if is_new(node, message) {
         log(node, message);
+    }
+}
+
+/// Like [`warn`], for a call that could not be carried out.
+pub fn error(node: InstanceId, message: &str) {
+    if is_new(node, message) {
+        push_error(&[format!("{}: {message}", describe(node)).to_variant()]);
     }
 }
 
@@ -51,8 +58,8 @@ fn describe(node: InstanceId) -> String {
         return "A freed Heft node".to_owned();
     };
     let class = node.get_class();
-    // In the editor a node's path runs through the editor's own controls.
-    if node.is_inside_tree() && !node.is_part_of_edited_scene() {
+    // Only the main thread may ask for a path, and in the editor it runs through the editor's controls.
+    if super::is_main_thread() && node.is_inside_tree() && !node.is_part_of_edited_scene() {
         format!("{class} {}", node.get_path())
     } else if node.get_name().is_empty() {
         class.to_string()

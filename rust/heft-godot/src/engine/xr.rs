@@ -51,8 +51,7 @@ impl XrTracker {
         let sample = &*self.node.get_pose()?;
         let frame = mat3(server.get_reference_frame().basis);
         Some(TrackerReport {
-            is_tracked: sample.get_has_tracking_data()
-                && !self.is_made_up(sample.get_transform(), server),
+            is_tracked: sample.get_has_tracking_data() && !self.is_made_up(sample.get_transform()),
             velocity: Velocity::new(
                 frame * vec3(sample.get_linear_velocity()) * world_scale,
                 frame * vec3(sample.get_angular_velocity()),
@@ -62,17 +61,21 @@ impl XrTracker {
 
     /// Where OpenXR knows only the orientation, Godot gives a position of zero. Only a runtime's
     /// tracker has a profile; one that a script drives may really be there.
-    fn is_made_up(&self, pose: Transform3D, server: &XrServer) -> bool {
+    fn is_made_up(&self, pose: Transform3D) -> bool {
         let has_no_position = vec3(pose.origin) == Vec3::ZERO;
         let is_suspect = self.last_pose.replace(pose) == pose || has_no_position;
-        let profile = || {
-            let tracker = server.get_tracker(&self.node.get_tracker())?;
-            let tracker = tracker.try_cast::<XrPositionalTracker>().ok()?;
-            Some(tracker.get_tracker_profile())
-        };
         is_suspect
-            && profile().is_some_and(|profile| {
-                !profile.is_empty() && (has_no_position || profile == UNBOUND_PROFILE)
+            && self.profile().is_some_and(|profile| {
+                has_no_position || profile == UNBOUND_PROFILE || super::openxr::is_unfocused()
             })
+    }
+
+    pub fn profile(&self) -> Option<GString> {
+        let tracker = XrServer::singleton().get_tracker(&self.node.get_tracker())?;
+        let profile = tracker
+            .try_cast::<XrPositionalTracker>()
+            .ok()?
+            .get_tracker_profile();
+        (!profile.is_empty()).then_some(profile)
     }
 }

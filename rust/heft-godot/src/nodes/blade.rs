@@ -180,7 +180,7 @@ impl PaddleBlade {
     #[func(gd_self)]
     fn notify_teleport(this: Gd<Self>) {
         let id = this.instance_id();
-        runtime::command(move |systems, _| systems.announce_teleport(id));
+        runtime::command(id, move |systems, _| systems.announce_teleport(id));
     }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as

@@ -125,7 +125,10 @@ impl SwordBot {
     /// Returns `true` from [signal swing_started] until it has drawn its blade back.
     #[func(gd_self)]
     fn is_swinging(this: Gd<Self>) -> bool {
-        runtime::ask(|systems, _| systems.bots.is_swinging(this.instance_id())).unwrap_or(false)
+        runtime::ask(this.instance_id(), |systems, _| {
+            systems.bots.is_swinging(this.instance_id())
+        })
+        .unwrap_or(false)
     }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as

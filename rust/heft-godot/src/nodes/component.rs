@@ -49,8 +49,11 @@ impl WhaliumComponent {
     #[func(gd_self)]
     fn is_picked_up(this: Gd<Self>) -> bool {
         let body = this.get_parent().map(|body| body.instance_id());
-        let is_cargo =
-            |body| runtime::ask(|systems, world| systems.control.fields.is_picked_up(body, world));
+        let is_cargo = |body| {
+            runtime::ask(this.instance_id(), |systems, world| {
+                systems.control.fields.is_picked_up(body, world)
+            })
+        };
         body.and_then(is_cargo) == Some(true)
     }
 

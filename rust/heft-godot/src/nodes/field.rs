@@ -8,7 +8,9 @@ use crate::systems::fields::Carrier;
 use crate::{engine, runtime};
 
 pub(super) fn read<R>(id: InstanceId, read: impl FnOnce(&Carrier) -> R) -> Option<R> {
-    runtime::ask(|systems, _| Some(read(systems.control.fields.carrier(id)?)))?
+    runtime::ask(id, |systems, _| {
+        Some(read(systems.control.fields.carrier(id)?))
+    })?
 }
 
 pub(super) fn is_in_mode(id: InstanceId, mode: FieldMode) -> bool {
@@ -26,7 +28,7 @@ pub(super) fn carried(id: InstanceId) -> Array<Gd<RigidBody3D>> {
 }
 
 pub(super) fn stop(id: InstanceId) {
-    runtime::command(move |systems, world| {
+    runtime::command(id, move |systems, world| {
         systems.control.fields.set_mode(id, FieldMode::Off, world)
     });
 }

@@ -40,6 +40,9 @@ pub struct WhaliumGlove {
     /// The OpenXR action that pulls. Leave it empty to pull only from a script.
     #[export]
     pub(super) pull_action: Setting<StringName>,
+    /// The action that pulls on a controller with no binding for [member pull_action], such as a Vive wand.
+    #[export]
+    pub(super) fallback_pull_action: Setting<StringName>,
     /// Scales the vibration from pushing and picking up. 0 turns it off.
     #[export(range = (0.0, 1.0, 0.01, or_greater))]
     pub(super) haptic_strength: Setting<f32>,
@@ -95,6 +98,7 @@ impl INode3D for WhaliumGlove {
             collision_mask: of.mask("collision_mask", 1),
             push_action: of.action("push_action", "trigger"),
             pull_action: of.action("pull_action", "ax_button"),
+            fallback_pull_action: of.action("fallback_pull_action", ""),
             haptic_strength: of.number("haptic_strength", 1.0, 0.0..=10.0),
             push_speed: of.number("push_speed", 8.0, 0.0..=200.0),
             push_acceleration: of.number("push_acceleration", 12.0, 0.0..=1000.0),
@@ -186,7 +190,7 @@ impl WhaliumGlove {
     #[func(gd_self)]
     fn notify_teleport(this: Gd<Self>) {
         let id = this.instance_id();
-        runtime::command(move |systems, _| systems.announce_teleport(id));
+        runtime::command(id, move |systems, _| systems.announce_teleport(id));
     }
 
     /// Returns the mistakes in this node's set-up, each with its cure. The editor shows the same as
@@ -222,6 +226,7 @@ impl Described for WhaliumGlove {
             mask: self.collision_mask.get(),
             push_action: self.push_action.get(),
             pull_action: self.pull_action.get(),
+            fallback_pull_action: self.fallback_pull_action.get(),
             haptic_strength: self.haptic_strength.get(),
         }
     }
@@ -229,7 +234,7 @@ impl Described for WhaliumGlove {
 
 fn start(glove: &Gd<WhaliumGlove>, mode: FieldMode) {
     let (id, profile) = (glove.instance_id(), glove.bind().profile());
-    runtime::command(move |systems, world| {
+    runtime::command(id, move |systems, world| {
         systems.control.fields.start_glove(id, profile, mode, world)
     });
 }

@@ -117,7 +117,7 @@ macro_rules! grabbable_class {
 pub(super) use grabbable_class;
 
 pub(super) fn hands_on(body: InstanceId) -> Vec<Gd<HeftHand>> {
-    let hands = runtime::ask(|systems, _| {
+    let hands = runtime::ask(body, |systems, _| {
         let hands = systems.control.holding.hands_on(body);
         hands
             .filter_map(|hand| crate::engine::node(hand.id()))

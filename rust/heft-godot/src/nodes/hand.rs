@@ -40,6 +40,9 @@ pub struct HeftHand {
     /// Makes one press grab and the next let go, so that the grip need not be held.
     #[export]
     pub(super) toggle_grab: Setting<bool>,
+    /// Keeps what it holds if the grip opens during a pause or in the headset's own menu. It then lets go after the next squeeze.
+    #[export]
+    pub(super) keep_through_pause: Setting<bool>,
     /// The physics layers on which it looks for things to grab.
     #[export(flags_3d_physics)]
     pub(super) collision_mask: Setting<u32>,
@@ -77,6 +80,7 @@ impl INode3D for HeftHand {
             grab_action: of.action("grab_action", "grip"),
             grab_radius: of.number("grab_radius", 0.1, 0.001..=100.0),
             toggle_grab: of.flag("toggle_grab", false),
+            keep_through_pause: of.flag("keep_through_pause", false),
             collision_mask: of.mask("collision_mask", 1),
             max_force: of.number("max_force", 400.0, 0.0..=1e7),
             max_torque: of.number("max_torque", 60.0, 0.0..=1e7),
@@ -134,21 +138,23 @@ impl HeftHand {
             );
             return false;
         };
-        runtime::act(|systems, world| systems.control.grab(id, body, world)).unwrap_or(false)
+        runtime::act(id, |systems, world| systems.control.grab(id, body, world)).unwrap_or(false)
     }
 
     /// Grabs the body that [method get_hovered] returns. Returns `false` if there is none.
     #[func(gd_self)]
     fn grab_nearest(this: Gd<Self>) -> bool {
-        runtime::act(|systems, world| systems.control.grab_nearest(this.instance_id(), world))
-            .unwrap_or(false)
+        runtime::act(this.instance_id(), |systems, world| {
+            systems.control.grab_nearest(this.instance_id(), world)
+        })
+        .unwrap_or(false)
     }
 
     /// Lets go. The body is thrown with the hand's motion, unless another hand still has it.
     #[func(gd_self)]
     fn release(this: Gd<Self>) {
         let id = this.instance_id();
-        runtime::command(move |systems, world| systems.control.release(id, world));
+        runtime::command(id, move |systems, world| systems.control.release(id, world));
     }
 
     /// Returns the body that it holds, or null.
@@ -168,14 +174,25 @@ impl HeftHand {
     #[func(gd_self)]
     fn is_blocked(this: Gd<Self>) -> bool {
         let held = state(&this, |hand, _| hand.held).flatten();
-        runtime::ask(|systems, _| Some(systems.control.holding.hold_on(held?)?.state.blocked))
-            == Some(Some(true))
+        runtime::ask(this.instance_id(), |systems, _| {
+            Some(systems.control.holding.hold_on(held?)?.state.blocked)
+        }) == Some(Some(true))
     }
 
     /// Returns `false` while its controller has lost tracking. It then keeps what it holds.
     #[func(gd_self)]
     fn is_tracked(this: Gd<Self>) -> bool {
         state(&this, |hand, _| hand.tracker.model.is_tracked()).unwrap_or(false)
+    }
+
+    /// Returns `false` if the OpenXR action map gives the player's present controller no button for [param action].
+    #[func(gd_self)]
+    fn has_action_binding(this: Gd<Self>, action: StringName) -> bool {
+        state(&this, |hand, world| {
+            world.bindings.profile_without(&hand.tracker, &action)
+        })
+        .flatten()
+        .is_none()
     }
 
     /// Returns its global velocity in m/s, with walking but without teleports, noise or glitches.
@@ -195,11 +212,11 @@ impl HeftHand {
     #[func(gd_self)]
     fn notify_teleport(this: Gd<Self>) {
         let id = this.instance_id();
-        runtime::command(move |systems, _| systems.announce_teleport(id));
+        runtime::command(id, move |systems, _| systems.announce_teleport(id));
     }
 
     /// Vibrates its controller at [param amplitude] from 0 to 1, times [member haptic_strength],
-    /// for up to 10 [param seconds].
+    /// for up to 10 [param seconds]. While pulses overlap, the strongest is felt.
     #[func(gd_self)]
     fn pulse(this: Gd<Self>, amplitude: f32, seconds: f32) {
         let id = this.instance_id();
@@ -209,7 +226,7 @@ impl HeftHand {
                 "pulse() needs an amplitude and a time that are finite and not negative.",
             );
         }
-        runtime::command(move |systems, world| {
+        runtime::command(id, move |systems, world| {
             if let Some(hand) = systems.control.holding.hand(id) {
                 let pulse = Pulse::new(amplitude.min(1.0), seconds.min(10.0));
                 hand.pulse(pulse, &mut world.events);
@@ -228,7 +245,9 @@ impl HeftHand {
 /// `None` outside the tree.
 fn state<R>(node: &Gd<HeftHand>, read: impl FnOnce(&Hand, &World) -> R) -> Option<R> {
     let id = node.instance_id();
-    runtime::ask(|systems, world| Some(read(systems.control.holding.hand(id)?, world)))?
+    runtime::ask(id, |systems, world| {
+        Some(read(systems.control.holding.hand(id)?, world))
+    })?
 }
 
 fn velocity(node: &Gd<HeftHand>) -> Velocity {
@@ -256,6 +275,7 @@ impl Described for HeftHand {
             grab_action: self.grab_action.get(),
             grab_radius: self.grab_radius.get(),
             toggles: self.toggle_grab.get(),
+            keeps_through_pause: self.keep_through_pause.get(),
             mask: self.collision_mask.get(),
             strength: Strength {
                 force: self.max_force.get(),

@@ -174,7 +174,7 @@ grabbable_class! {
         #[func(gd_self)]
         fn is_suspended(this: Gd<Self>) -> bool {
             let id = this.instance_id();
-            runtime::ask(|systems, _| systems.control.fields.is_suspended(id)) == Some(true)
+            runtime::ask(id, |systems, _| systems.control.fields.is_suspended(id)) == Some(true)
         }
 
         /// Drops its cargo and flies to the [Node3D] [param target], jumping past whatever stops it. An empty
@@ -247,10 +247,10 @@ fn stopped_and_free<'a>(
 fn order(
     pearl: &Gd<WhaliumPearl>,
     prepare: Prepare,
-    act: impl FnOnce(&mut Pearl, &mut World) + 'static,
+    act: impl FnOnce(&mut Pearl, &mut World) + Send + 'static,
 ) {
     let (id, (_, profile)) = (pearl.instance_id(), pearl.bind().profile());
-    runtime::command(move |systems, world| {
+    runtime::command(id, move |systems, world| {
         systems.control.fields.list_pearl(id, profile);
         if let Some(pearl) = prepare(&mut systems.control, id, world) {
             act(pearl, world);

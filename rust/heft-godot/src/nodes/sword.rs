@@ -89,7 +89,7 @@ grabbable_class! {
         /// the sum for two. It is 1 while the sword is not held.
         #[func(gd_self)]
         fn get_strength(this: Gd<Self>) -> f32 {
-            let strength = runtime::ask(|systems, _| {
+            let strength = runtime::ask(this.instance_id(), |systems, _| {
                 let hands = systems.control.holding.hands_on(this.instance_id());
                 hands
                     .map(Hand::stiffness)

@@ -1,7 +1,7 @@
 //! The one queue into the runtime, which is drained before and after everything that it does.
 
-use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -10,7 +10,7 @@ use super::Update;
 use crate::systems::Systems;
 use crate::world::World;
 
-type Command = Box<dyn FnOnce(&mut Systems, &mut World)>;
+type Command = Box<dyn FnOnce(&mut Systems, &mut World) + Send>;
 
 pub(super) enum Message {
     /// One of the node's settings was written. It may be freed by now, or outside the tree.
@@ -18,8 +18,11 @@ pub(super) enum Message {
     Command(Command),
 }
 
-thread_local! {
-    static INBOX: RefCell<VecDeque<Message>> = const { RefCell::new(VecDeque::new()) };
+/// Any thread may post, so that a level can be loaded and set up on one.
+static INBOX: Mutex<VecDeque<Message>> = Mutex::new(VecDeque::new());
+
+fn inbox() -> MutexGuard<'static, VecDeque<Message>> {
+    INBOX.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Returns false in the editor, which has no runtime.
@@ -27,17 +30,17 @@ pub(super) fn post(message: Message) -> bool {
     if Engine::singleton().is_editor_hint() {
         return false;
     }
-    INBOX.with_borrow_mut(|inbox| {
-        // Loading a node writes many of its settings in a row.
-        if !matches!((inbox.back(), &message), (Some(Message::Changed(a, _)), Message::Changed(b, _)) if a == b) {
-            inbox.push_back(message);
-        }
-    });
+    let mut inbox = inbox();
+    // Loading a node writes many of its settings in a row.
+    if !matches!((inbox.back(), &message), (Some(Message::Changed(a, _)), Message::Changed(b, _)) if a == b)
+    {
+        inbox.push_back(message);
+    }
     true
 }
 
 pub(super) fn drain(systems: &mut Systems, world: &mut World) {
-    while let Some(message) = INBOX.with_borrow_mut(VecDeque::pop_front) {
+    for message in std::iter::from_fn(|| inbox().pop_front()) {
         match message {
             Message::Changed(node, update) => update(systems, world, node),
             Message::Command(order) => order(systems, world),
@@ -46,5 +49,5 @@ pub(super) fn drain(systems: &mut Systems, world: &mut World) {
 }
 
 pub(super) fn clear() {
-    INBOX.take();
+    inbox().clear();
 }

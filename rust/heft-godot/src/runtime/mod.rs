@@ -16,6 +16,7 @@ use godot::prelude::*;
 
 use self::inbox::Message;
 pub use self::registry::{Described, Update, update};
+use crate::engine::{self, report};
 use crate::systems::Systems;
 use crate::world::World;
 
@@ -30,9 +31,42 @@ thread_local! {
     static RUNTIME: RefCell<ManuallyDrop<Option<Runtime>>> = const { RefCell::new(ManuallyDrop::new(None)) };
 }
 
-/// Reads or changes the runtime. The caller must have no node bound, so use `#[func(gd_self)]`.
-/// `None` in the editor, and inside a script that the engine called back in the middle of a step.
-pub fn ask<R>(question: impl FnOnce(&mut Systems, &mut World) -> R) -> Option<R> {
+/// Reads or changes the runtime for a node. The caller must have no node bound, so use `#[func(gd_self)]`.
+/// `None` in the editor, on another thread, and inside a script that the engine called back in the middle of a step.
+pub fn ask<R>(node: InstanceId, question: impl FnOnce(&mut Systems, &mut World) -> R) -> Option<R> {
+    may_enter(node).then(|| with(question))?
+}
+
+/// Like [`ask`], and then emits the signals that it caused.
+pub fn act<R>(node: InstanceId, action: impl FnOnce(&mut Systems, &mut World) -> R) -> Option<R> {
+    may_enter(node).then(|| with_signals(action))?
+}
+
+/// Like [`act`], for an order that must not be lost: in the middle of a step it waits its turn.
+pub fn command(node: InstanceId, order: impl FnOnce(&mut Systems, &mut World) + Send + 'static) {
+    let is_main = may_enter(node);
+    if (is_main || !is_in_tree(node)) && inbox::post(Message::Command(Box::new(order))) && is_main {
+        with_signals(|_, _| ());
+    }
+}
+
+/// Whether this is the main thread. A node outside the tree may be used on any, and has no part in
+/// the game to ask about.
+fn may_enter(node: InstanceId) -> bool {
+    if !engine::is_main_thread() && is_in_tree(node) {
+        report::error(
+            node,
+            "it is in the scene tree, so only the main thread may use it. Use call_deferred().",
+        );
+    }
+    engine::is_main_thread()
+}
+
+fn is_in_tree(node: InstanceId) -> bool {
+    engine::node::<Node>(node).is_some_and(|node| node.is_inside_tree())
+}
+
+fn with<R>(question: impl FnOnce(&mut Systems, &mut World) -> R) -> Option<R> {
     RUNTIME.with(|cell| {
         let mut slot = cell.try_borrow_mut().ok()?;
         if slot.is_none() && Engine::singleton().is_editor_hint() {
@@ -46,34 +80,27 @@ pub fn ask<R>(question: impl FnOnce(&mut Systems, &mut World) -> R) -> Option<R>
     })
 }
 
-/// Like [`ask`], and then emits the signals that it caused.
-pub fn act<R>(action: impl FnOnce(&mut Systems, &mut World) -> R) -> Option<R> {
-    let outcome = ask(action)?;
+fn with_signals<R>(action: impl FnOnce(&mut Systems, &mut World) -> R) -> Option<R> {
+    let outcome = with(action)?;
     signals::flush();
     Some(outcome)
-}
-
-/// Like [`act`], for an order that must not be lost: in the middle of a step it waits its turn.
-pub fn command(order: impl FnOnce(&mut Systems, &mut World) + 'static) {
-    if inbox::post(Message::Command(Box::new(order))) {
-        act(|_, _| ());
-    }
 }
 
 /// For `on_notification`. Signals wait for the next step, because the scene tree is locked now
 /// and a handler could not free or add anything.
 pub fn notify<T: WithBaseField>(
     node: &mut T,
-    news: impl FnOnce(&mut Systems, &mut World, InstanceId) + 'static,
+    news: impl FnOnce(&mut Systems, &mut World, InstanceId) + Send + 'static,
 ) {
     let id = node.to_gd().instance_id();
     // Lets the runtime bind this node again.
     let _unbound = node.base_mut();
     if inbox::post(Message::Command(Box::new(move |systems, world| {
         news(systems, world, id)
-    }))) {
+    }))) && engine::is_main_thread()
+    {
         stepper::ensure();
-        ask(|_, _| ());
+        with(|_, _| ());
     }
 }
 
@@ -98,7 +125,10 @@ pub fn follow_tree<T: Described>(node: &mut T, what: impl Into<i32>) {
 
 /// Has a node described again. A setter runs while its node is bound, so this only leaves a message.
 pub fn changed(node: InstanceId, update: Update) {
-    inbox::post(Message::Changed(node, update));
+    // Reading a node that another thread is still setting up would race with it.
+    if may_enter(node) || is_in_tree(node) {
+        inbox::post(Message::Changed(node, update));
+    }
 }
 
 pub fn shut_down() {

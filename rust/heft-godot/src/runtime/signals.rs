@@ -72,7 +72,9 @@ fn dispatch(id: InstanceId, event: Event) {
                 xr::vibrate(&mut controller, pulse);
             }
         }
-        Event::Offer(body) => command(move |systems, world| systems.control.offer(id, body, world)),
+        Event::Offer(body) => command(id, move |systems, world| {
+            systems.control.offer(id, body, world)
+        }),
         Event::ShowOverlay {
             parent,
             subject,

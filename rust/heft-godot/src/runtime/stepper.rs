@@ -45,6 +45,7 @@ impl INode for HeftStepper {
         this.set_physics_process_priority(i32::MAX);
         this.set_process_priority(i32::MAX);
         let mut tree = this.get_tree();
+        tree.connect("physics_frame", &this.callable("on_physics_frame"));
         tree.connect("process_frame", &this.callable("on_process_frame"));
         tree.connect("node_added", &this.callable("on_node_added"));
     }
@@ -69,6 +70,11 @@ impl Drop for HeftStepper {
 
 #[godot_api]
 impl HeftStepper {
+    #[func]
+    fn on_physics_frame() {
+        super::with(|_, world| world.time.note_poll());
+    }
+
     #[func]
     fn on_process_frame() {
         tick::begin_frame();

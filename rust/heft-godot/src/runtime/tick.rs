@@ -2,13 +2,13 @@
 
 use godot::prelude::*;
 
-use super::{act, ask, signals};
+use super::{signals, with, with_signals};
 use crate::systems::Systems;
 use crate::world::World;
 
 /// Runs after the game's `_physics_process`, so that its locomotion is already done.
 pub(super) fn tick(tree: &SceneTree, delta: f32) {
-    let waves = ask(|systems, world| {
+    let waves = with(|systems, world| {
         world.begin_tick(delta, tree.is_paused());
         // What hands are attached to moves before they are read.
         systems.bots.step(&mut systems.control, world);
@@ -19,13 +19,14 @@ pub(super) fn tick(tree: &SceneTree, delta: f32) {
     // The runtime is free here, for anything that must call a game's script.
     if let Some(mut waves) = waves.flatten() {
         waves.answer();
-        ask(|systems, _| systems.paddling.waters.apply_waves(waves));
+        with(|systems, _| systems.paddling.waters.apply_waves(waves));
     }
-    ask(|systems, world| {
+    with(|systems, world| {
         world.solver.begin_tick(&mut world.bodies);
         systems.control.holding.end_impossible_holds(world);
         systems.control.holding.update_hovers(world);
         systems.control.obey_inputs(world);
+        systems.control.holding.skip_lost_time(world);
         systems.control.holding.note_jumps(world);
         if world.is_stepping() {
             step_bodies(systems, world);
@@ -36,13 +37,13 @@ pub(super) fn tick(tree: &SceneTree, delta: f32) {
         systems.step_buttons(world);
     });
     if signals::flush() {
-        ask(|systems, world| systems.control.fields.place_welded(world));
+        with(|systems, world| systems.control.fields.place_welded(world));
     }
 }
 
 /// Runs before any `_process`, so a node that is moved there is read at the same point of every frame.
 pub(super) fn begin_frame() {
-    act(|systems, world| {
+    with_signals(|systems, world| {
         world.solver.end_step(&mut world.bodies);
         if world.open_frame(None) {
             systems.paddling.undo_draw(world);
@@ -55,7 +56,7 @@ pub(super) fn begin_frame() {
 
 /// Runs after the game's `_process`.
 pub(super) fn draw(tree: &SceneTree) {
-    act(|systems, world| {
+    with_signals(|systems, world| {
         world.close_frame(tree);
         // Each is drawn after what may carry it.
         systems.paddling.draw(world);

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use glam::Vec3;
 use godot::classes::ShaderMaterial;
 use godot::prelude::*;
-use heft_core::grip::Pulse;
+use heft_core::grip::{HapticMixer, Pulse};
 
 use super::profile::BladeHit;
 
@@ -60,14 +60,42 @@ pub enum Event {
 }
 
 #[derive(Default)]
-pub struct Events(VecDeque<(InstanceId, Event)>);
+pub struct Events {
+    queue: VecDeque<(InstanceId, Event)>,
+    /// For each tracker that is vibrating, with the controller that last asked. Two may share one.
+    mixers: Vec<(StringName, InstanceId, HapticMixer)>,
+}
 
 impl Events {
     pub fn push(&mut self, node: InstanceId, event: Event) {
-        self.0.push_back((node, event));
+        self.queue.push_back((node, event));
+    }
+
+    pub fn vibrate(&mut self, controller: InstanceId, tracker: StringName, pulse: Pulse) {
+        let known = self.mixers.iter().position(|(name, ..)| *name == tracker);
+        let mut mixer = known
+            .map(|index| self.mixers.swap_remove(index).2)
+            .unwrap_or_default();
+        self.queue.extend(
+            mixer
+                .add(pulse)
+                .map(|pulse| (controller, Event::Vibrate(pulse))),
+        );
+        self.mixers.push((tracker, controller, mixer));
+    }
+
+    pub(super) fn advance_pulses(&mut self, seconds: f32) {
+        self.mixers.retain_mut(|(_, controller, mixer)| {
+            self.queue.extend(
+                mixer
+                    .advance(seconds)
+                    .map(|pulse| (*controller, Event::Vibrate(pulse))),
+            );
+            !mixer.is_silent()
+        });
     }
 
     pub fn pop(&mut self) -> Option<(InstanceId, Event)> {
-        self.0.pop_front()
+        self.queue.pop_front()
     }
 }

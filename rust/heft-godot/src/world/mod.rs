@@ -1,5 +1,6 @@
 //! What all systems share: the clock, the bodies, the rigs, the solver and the events.
 
+mod bindings;
 mod bodies;
 mod display;
 mod events;
@@ -15,7 +16,6 @@ mod solver;
 mod tracker;
 
 use std::rc::Rc;
-use std::time::Instant;
 
 use glam::Mat3;
 use godot::classes::SceneTree;
@@ -23,6 +23,7 @@ use heft_core::dynamics::Body;
 use heft_core::geometry::Collider;
 use heft_core::tracking::{Clock, FrameTimer};
 
+pub use bindings::Bindings;
 pub use bodies::{Bodies, BodyHandle};
 pub use events::{Event, Events, Strike};
 pub use filter::are_excepted;
@@ -51,7 +52,8 @@ pub struct World {
     pub events: Events,
     releases: releases::Releases,
     timer: FrameTimer,
-    last_frame: Option<Instant>,
+    pub time: time::TimeSource,
+    pub bindings: Bindings,
 }
 
 impl World {
@@ -68,8 +70,9 @@ impl World {
     pub fn open_frame(&mut self, tick_delta: Option<f32>) -> bool {
         let is_new = !self.timer.is_open();
         if is_new {
-            let timing = time::frame_timing(&mut self.last_frame);
+            let timing = self.time.frame_timing();
             self.timer.open(&mut self.clock, &timing, tick_delta);
+            self.events.advance_pulses(self.clock.pose_seconds);
         }
         is_new
     }
@@ -77,6 +80,7 @@ impl World {
     pub fn close_frame(&mut self, tree: &SceneTree) {
         self.open_frame(None);
         self.timer.close(&mut self.clock, time::tick_seconds());
+        self.time.forget_poll();
         self.paused = tree.is_paused();
         self.interpolating = tree.is_physics_interpolation_enabled();
     }

@@ -8,7 +8,7 @@ use heft_core::grip::Pulse;
 use heft_core::math::Pose;
 use heft_core::tracking::{Clock, HandModel, Reading};
 
-use super::{Event, Events, Rigs, Side, World};
+use super::{Events, Rigs, Side, World};
 use crate::engine::convert::{pose, vec3};
 use crate::engine::xr::{self, XrTracker};
 use crate::engine::{NodeRef, nearest, report};
@@ -112,6 +112,11 @@ impl Tracker {
         Some(controller.get_float(action))
     }
 
+    /// The path of its controller's interaction profile, if a runtime has given it one.
+    pub fn profile(&self) -> Option<GString> {
+        self.node.get().and(self.xr.as_ref())?.profile()
+    }
+
     /// Which hand its controller is, if it is either.
     pub fn side(&self) -> Option<Side> {
         let controller = self.controller()?;
@@ -126,11 +131,15 @@ impl Tracker {
 
     /// Vibrates its controller, if it has one.
     pub fn pulse(&self, pulse: Pulse, events: &mut Events) {
-        if let Some(controller) = &self.controller
+        if let Some(controller) = self.controller()
             && pulse.amplitude > 0.0
             && pulse.seconds > 0.0
         {
-            events.push(controller.instance_id_unchecked(), Event::Vibrate(pulse));
+            events.vibrate(
+                controller.instance_id_unchecked(),
+                controller.get_tracker(),
+                pulse,
+            );
         }
     }
 

@@ -190,6 +190,7 @@ pub fn glove(glove: &WhaliumGlove, warnings: &Warnings) {
     warnings.check_controller();
     warnings.check_action("Push Action", &push);
     warnings.check_action("Pull Action", &pull);
+    warnings.check_action("Fallback Pull Action", &glove.fallback_pull_action.get());
     warnings.add_if(
         push == pull && !push.is_empty(),
         "Push Action and Pull Action are the same, so one cancels the other. Change one of them.",

@@ -263,9 +263,10 @@ impl Carrier {
     fn submit_cargo(&self, world: &mut World) -> Option<SolverKey> {
         let (cargo, whole) = (&self.field.cargo, self.field.cargo.whole());
         let (drive, oldest) = (self.field.cargo_drive()?, self.claims.get(&whole.id)?.body);
+        let tempo = world.clock.tempo();
         if !cargo.is_welded() {
             let (key, body) = world.submit(oldest, world.read(oldest)?)?;
-            body.drive = Some(drive);
+            (body.drive, body.tempo) = (Some(drive), tempo);
             return Some(key);
         }
         world.bodies.get(oldest)?;
@@ -273,7 +274,7 @@ impl Carrier {
         let body = world.solver.staged(key);
         body.collider.copy_from(&whole.collider);
         (body.pose, body.center, body.mass) = (whole.pose, whole.center, whole.mass);
-        (body.free_velocity, body.drive) = (whole.velocity, Some(drive));
+        (body.free_velocity, body.drive, body.tempo) = (whole.velocity, Some(drive), tempo);
         [body.layer, body.mask] = self.layers(|claim| claim.is_carried);
         cargo
             .members()

@@ -11,7 +11,7 @@ use super::footing;
 use super::query::FieldQuery;
 use crate::engine::{self, Placement, xr};
 use crate::systems::holding::Holding;
-use crate::world::{Tracker, World};
+use crate::world::{Bindings, Tracker, World};
 
 /// A kick, like a shot's recoil.
 const PUSH_PULSE: Pulse = Pulse::new(0.8, 0.08);
@@ -25,6 +25,7 @@ pub struct GloveProfile {
     pub mask: u32,
     pub push_action: StringName,
     pub pull_action: StringName,
+    pub fallback_pull_action: StringName,
     pub haptic_strength: f32,
 }
 
@@ -37,6 +38,8 @@ pub(super) struct Glove {
     triggers: [Trigger; 2],
     /// Kept until a tick acts on it, which none does in a pause.
     teleported: bool,
+    /// Whether its controller has no button for `pull_action`.
+    falls_back: bool,
 }
 
 impl Glove {
@@ -47,6 +50,7 @@ impl Glove {
             tracker: None,
             triggers: Default::default(),
             teleported: false,
+            falls_back: false,
         }
     }
 
@@ -59,12 +63,34 @@ impl Glove {
         if !tracker.takes_input() {
             return;
         }
+        let (profile, is_due) = (&self.profile, Bindings::are_due(world.physics.tick));
+        if is_due {
+            self.falls_back = !profile.fallback_pull_action.is_empty()
+                && world
+                    .bindings
+                    .profile_without(tracker, &profile.pull_action)
+                    .is_some();
+        }
+        let pull_action = if self.falls_back {
+            &profile.fallback_pull_action
+        } else {
+            &profile.pull_action
+        };
         let actions = [
-            (&self.profile.push_action, FieldMode::Push),
-            (&self.profile.pull_action, FieldMode::Pull),
+            (&profile.push_action, FieldMode::Push),
+            (pull_action, FieldMode::Pull),
         ];
         for (trigger, (action, mode)) in self.triggers.iter_mut().zip(actions) {
-            match trigger.edge(tracker.input(action)) {
+            if is_due {
+                world.bindings.check(tracker, action);
+            }
+            // A lost controller stops pushing. It keeps its cargo, as a hand keeps what it holds.
+            let is_stopped = mode == FieldMode::Push && !tracker.model.is_tracked();
+            match trigger.edge(if is_stopped {
+                Some(0.0)
+            } else {
+                tracker.input(action)
+            }) {
                 Some(true) if self.profile.enabled => self.carrier.set_mode(mode, world),
                 Some(false) if self.carrier.field.mode() == mode => {
                     self.carrier.set_mode(FieldMode::Off, world)

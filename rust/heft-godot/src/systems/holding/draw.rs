@@ -44,11 +44,7 @@ impl Holding {
             let is_first =
                 |hold: &&Hold| hold.holders.first().is_some_and(|first| first.hand == id);
             // A ghost shows a player where their hand is, and a bot has no need of that.
-            let is_bot = || {
-                hand.tracker
-                    .rig_id()
-                    .is_some_and(|rig| world.rigs.bots.contains(&rig))
-            };
+            let is_bot = || hand.is_bot(world);
             let blocked = (self.holds.iter().find(is_first))
                 .filter(|hold| hold.state.blocked && hold.profile.show_ghost && !is_bot());
             match blocked {

@@ -55,8 +55,8 @@ impl Holding {
 /// Returns whether the body is still within reach, if it could be read.
 fn drive(hold: &mut Hold, hands: &PerHand<&Hand>, world: &mut World) -> Option<bool> {
     let (motions, strength, dt) = (motions(hands), hold.strength(hands), world.dt());
-    let mut rigid = world.read(hold.body)?;
-    let Some(targets) = hold.state.aim(&motions, &rigid.placement.pose, dt) else {
+    let (mut rigid, tempo) = (world.read(hold.body)?, hands[0].tempo(world));
+    let Some(targets) = hold.state.aim(&motions, &rigid.placement.pose, dt * tempo) else {
         return Some(false);
     };
     if let Some(jump) = hold.state.take_jump(&targets[0])
@@ -81,7 +81,7 @@ fn drive(hold: &mut Hold, hands: &PerHand<&Hand>, world: &mut World) -> Option<b
     let (key, body) = world.submit(hold.body, rigid)?;
     hold.state
         .drive(body, targets, motions[0], (strength, stiffness), dt);
-    (hold.key, body.material) = (Some(key), material);
+    (hold.key, body.material, body.tempo) = (Some(key), material, tempo);
     let id = body.id;
     if !hold.profile.is_swept {
         world.solver.rules().pass_through_all(id);
@@ -141,5 +141,10 @@ fn slipping_hand(hold: &mut Hold, hands: &PerHand<&Hand>, world: &World) -> Opti
         } = Placement::of_node(node)?;
     }
     let ends = motions(hands).map(|motion| motion.end);
-    Some(hands[hold.state.slipping_hand(&ends, world.dt())?].id())
+    Some(
+        hands[hold
+            .state
+            .slipping_hand(&ends, world.dt() * hands[0].tempo(world))?]
+        .id(),
+    )
 }

@@ -4,10 +4,10 @@ use std::rc::Weak;
 
 use godot::prelude::*;
 use heft_core::grip::{GripSwitch, Pulse, Strength};
-use heft_core::tracking::Clock;
 
+use crate::engine::openxr;
 use crate::systems::endurance::EnergyPool;
-use crate::world::{Event, Events, Overlay, Side, Tracker};
+use crate::world::{Bindings, Event, Events, Overlay, Side, Tracker, World};
 
 pub struct HandProfile {
     pub enabled: bool,
@@ -16,6 +16,7 @@ pub struct HandProfile {
     pub grab_action: StringName,
     pub grab_radius: f32,
     pub toggles: bool,
+    pub keeps_through_pause: bool,
     pub mask: u32,
     pub strength: Strength,
     pub endurance: Weak<EnergyPool>,
@@ -60,6 +61,21 @@ impl Hand {
             .map_or(1.0, |pool| pool.strength())
     }
 
+    /// A bot is slowed with the game, and a player is not.
+    pub fn tempo(&self, world: &World) -> f32 {
+        if self.is_bot(world) {
+            1.0
+        } else {
+            world.clock.tempo()
+        }
+    }
+
+    pub fn is_bot(&self, world: &World) -> bool {
+        self.tracker
+            .rig_id()
+            .is_some_and(|rig| world.rigs.bots.contains(&rig))
+    }
+
     pub fn pulse(&self, pulse: Pulse, events: &mut Events) {
         self.tracker
             .pulse(pulse.scaled(self.profile.haptic_strength), events);
@@ -79,11 +95,21 @@ impl Hand {
         self.profile.side.or_else(|| self.tracker.side())
     }
 
-    pub(super) fn observe(&mut self, clock: &Clock) {
-        self.tracker.observe(clock);
-        if clock.ticks_in_frame <= 1 && self.tracker.takes_input() {
+    pub(super) fn observe(&mut self, world: &World) {
+        self.tracker.observe(&world.clock);
+        let is_in_menu = self.profile.keeps_through_pause
+            && self.held.is_some()
+            && (world.paused || openxr::is_unfocused());
+        if is_in_menu {
+            self.grip.ignore_until_pressed();
+        } else if world.clock.ticks_in_frame <= 1 && self.tracker.takes_input() {
             let level = self.tracker.input(&self.profile.grab_action);
             (self.grip).read(level, self.profile.toggles, self.held.is_some());
+            if Bindings::are_due(world.physics.tick) {
+                world
+                    .bindings
+                    .check(&self.tracker, &self.profile.grab_action);
+            }
         }
     }
 

@@ -10,7 +10,7 @@ use super::Holding;
 use super::hand::Hand;
 use super::hold::{Hold, motions};
 use crate::engine::{Rigid, Search, server};
-use crate::world::{Surroundings, World};
+use crate::world::{BodyHandle, Surroundings, World};
 
 impl Holding {
     /// Call in every tick, so that a jump during a pause is acted on afterwards.
@@ -65,8 +65,7 @@ pub(super) fn carry(
         }
         Jump::Tracking => {
             let path = Path::between(start, wanted, rigid.center);
-            let around = Surroundings::of(search, body.id, path.bounding_sphere(&collider), world);
-            path.at(free_share(&collider, &path, around.obstacles()))
+            path.at(free_share_of(body, &rigid, &path, world)?)
         }
     };
     hold.state.turn(delta.rotation);
@@ -76,4 +75,18 @@ pub(super) fn carry(
         rigid.velocity.rotated(delta.rotation),
     );
     world.read(body)
+}
+
+/// The share of a path that a body can go among the things that stand around it.
+pub(super) fn free_share_of(
+    body: BodyHandle,
+    rigid: &Rigid,
+    path: &Path,
+    world: &mut World,
+) -> Option<f32> {
+    let (exclude, mask) = ([body.rid], world.bodies.node(body)?.get_collision_mask());
+    let collider = world.collider(body, rigid.placement.stretch)?;
+    let search = Search::bodies(server::space(body.rid), mask, &exclude);
+    let around = Surroundings::of(search, body.id, path.bounding_sphere(&collider), world);
+    Some(free_share(&collider, path, around.obstacles()))
 }

@@ -9,6 +9,7 @@ mod hold;
 mod hover;
 mod impacts;
 mod jumps;
+mod late;
 mod points;
 
 use godot::prelude::*;
@@ -116,9 +117,7 @@ impl Holding {
     }
 
     pub fn observe(&mut self, world: &World) {
-        self.hands
-            .iter_mut()
-            .for_each(|hand| hand.observe(&world.clock));
+        self.hands.iter_mut().for_each(|hand| hand.observe(world));
     }
 
     /// The next input that a hand has not acted on.

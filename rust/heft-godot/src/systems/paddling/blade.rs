@@ -23,7 +23,7 @@ use crate::world::{Event, Events, Tracker, World};
 
 /// Longer than any frame, so that the pulses of a stroke join up.
 const PULSE_SECONDS: f32 = 0.05;
-/// Less cannot be felt, and would only cut off other pulses.
+/// Less cannot be felt.
 const FAINTEST_PULSE: f32 = 0.02;
 
 /// Lengths are in the blade's own units.
@@ -120,6 +120,10 @@ impl Paddle {
             self.tracker.set_rig(rig, &world.clock);
         }
         self.tracker.observe(&world.clock);
+        if world.is_tick() {
+            // The board has lost that time too.
+            self.tracker.model.skip(&world.clock);
+        }
         Some(())
     }
 

@@ -28,7 +28,7 @@ impl Solver {
         for (index, island) in islands.iter().enumerate() {
             self.fill_scene(index, island, physics, bodies);
             self.scenes[index].solve(dt, &mut self.cache, &mut self.filter);
-            self.write_scene(index, island, bodies);
+            self.write_scene(index, island, physics.threaded, bodies);
             self.except_ghosts(index, physics, bodies);
         }
         self.islands = islands;
@@ -158,7 +158,13 @@ impl Solver {
         }
     }
 
-    fn write_scene(&mut self, index: usize, island: &[usize], bodies: &mut Bodies) {
+    fn write_scene(
+        &mut self,
+        index: usize,
+        island: &[usize],
+        is_threaded: bool,
+        bodies: &mut Bodies,
+    ) {
         let solved = self.scenes[index].bodies();
         let mut suspend = |body: u64| {
             let node = self.filter.nodes.get(&body).copied();
@@ -171,7 +177,11 @@ impl Solver {
             if let Some(mut rigid) = submission.rigid.take()
                 && (body.drive.is_some() || body.velocity != body.free_velocity)
             {
-                rigid.write(body.velocity, self.dt);
+                let share = body.overspin_share();
+                if share > 0.0 {
+                    rigid.place(body.path(self.dt).at(share), is_threaded);
+                }
+                rigid.write(body.velocity * (1.0 - share), self.dt);
                 if body.pressure > 0.0 {
                     suspend(body.id);
                 }

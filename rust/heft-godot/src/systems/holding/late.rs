@@ -1,0 +1,59 @@
+//! Makes up the time that a late frame took from the engine, where that hits nothing.
+
+use heft_core::geometry::Path;
+use heft_core::grip::PerHand;
+
+use super::Holding;
+use super::hand::Hand;
+use super::hold::{Hold, motions};
+use super::jumps::free_share_of;
+use crate::world::World;
+
+impl Holding {
+    /// A hand that is not skipped forward goes through the lost motion at its true speed.
+    pub fn skip_lost_time(&mut self, world: &mut World) {
+        for index in 0..self.hands.len() {
+            let hand = &self.hands[index];
+            if hand.tracker.model.skipped_pose(&world.clock).is_none() {
+                continue;
+            }
+            let held = hand.held;
+            let hold = held.and_then(|body| self.hold_on(body));
+            let is_free = |hold: &Hold| {
+                hold.hands(&self.hands)
+                    .and_then(|hands| is_way_free(hold, &hands, world))
+                    == Some(true)
+            };
+            if hold.is_none_or(is_free) {
+                let skips = |(other, hand): &(usize, &mut Hand)| {
+                    *other == index || (held.is_some() && hand.held == held)
+                };
+                for (_, hand) in self.hands.iter_mut().enumerate().filter(skips) {
+                    hand.tracker.model.skip(&world.clock);
+                }
+            }
+        }
+    }
+}
+
+fn is_way_free(hold: &Hold, hands: &PerHand<&Hand>, world: &mut World) -> Option<bool> {
+    if !hold.is_driven() || hold.state.is_touching() || !world.is_stepping() {
+        return None;
+    }
+    let starts = motions(hands).map(|motion| motion.start);
+    let skipped = [0, 1].map(|index| {
+        hands[index]
+            .tracker
+            .model
+            .skipped_pose(&world.clock)
+            .unwrap_or(starts[index])
+    });
+    let shift = hold.state.grasp.target(&skipped) * hold.state.grasp.target(&starts).inverse();
+    let rigid = world.read(hold.body)?;
+    let path = Path::between(
+        rigid.placement.pose,
+        shift * rigid.placement.pose,
+        rigid.center,
+    );
+    Some(free_share_of(hold.body, &rigid, &path, world)? == 1.0)
+}
