@@ -50,6 +50,8 @@ func test_a_slash_across_the_cap_between_two_ticks_is_one_press():
 
 
 func test_a_tap_that_lasts_one_frame_counts():
+	# A late or stale pose would not last exactly one frame.
+	set_irregular(false)
 	add_button()
 	await add_finger(right, Vector3(0, 0.015, 0))
 	for _tap in 12:

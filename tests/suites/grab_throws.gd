@@ -26,6 +26,8 @@ func test_throws_along_a_quickening_arc():
 
 
 func test_arcs_with_no_velocity_from_the_runtime():
+	# With no velocities and a fixed frame rate, nothing tells when a pose is for.
+	set_irregular(false)
 	right.reports_velocity = false
 	for speed in [3.0, 5.0, 8.0]:
 		await _throw_along_an_arc(speed)
@@ -94,6 +96,8 @@ func test_slow_frames():
 
 
 func test_a_pose_that_is_repeated_for_a_frame():
+	# With no velocities and a fixed frame rate, nothing tells when a pose is for.
+	set_irregular(false)
 	right.reports_velocity = false
 	for frames_before in [1, 2, 3]:
 		var hand = await _take_a_ball()

@@ -20,6 +20,8 @@ func test_a_controller_gives_its_velocities():
 
 
 func test_velocities_are_measured_when_the_runtime_reports_none():
+	# With no velocities and a fixed frame rate, nothing tells when a pose is for.
+	set_irregular(false)
 	right.reports_velocity = false
 	await _check_velocities_of_a_controller()
 
@@ -42,6 +44,8 @@ func test_a_still_hand_has_no_velocity():
 
 
 func test_a_hitch_means_nothing_when_frames_have_a_fixed_length():
+	# The only hitches here are the wall clock's.
+	set_irregular(false)
 	var hand = add_hand(right, GRIP)
 	var body = add_cube(GRIP)
 	await take(hand, body)

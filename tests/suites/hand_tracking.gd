@@ -84,6 +84,8 @@ func test_a_controller_that_the_runtime_has_unbound_is_lost():
 
 
 func test_a_throw_in_which_the_runtime_stops_reporting_velocity():
+	# With no velocities and a fixed frame rate, nothing tells when a pose is for.
+	set_irregular(false)
 	var body = add_cube(GRIP)
 	var hand = await hold(right, body, GRIP)
 	await swing(right, Vector3(6, 0, 0))
@@ -93,6 +95,8 @@ func test_a_throw_in_which_the_runtime_stops_reporting_velocity():
 
 
 func test_a_one_frame_glitch_does_not_move_the_body():
+	# A late or stale pose would not last exactly one frame.
+	set_irregular(false)
 	var body = add_cube(GRIP)
 	await hold(right, body, GRIP)
 	var moved := peak(func(): return 1000 * simulated(body).origin.distance_to(GRIP.origin))
@@ -110,6 +114,8 @@ func test_a_one_frame_glitch_does_not_move_the_body():
 
 
 func test_a_one_frame_flip_does_not_turn_the_body():
+	# A late or stale pose would not last exactly one frame.
+	set_irregular(false)
 	var body = add_rod(GRIP, Vector3(0.03, 0.03, 0.4))
 	await hold(right, body, GRIP)
 	var turn := peak(func(): return degrees_apart(simulated(body).basis, Basis()))

@@ -60,6 +60,8 @@ func test_speed_is_relative_to_the_current():
 
 
 func test_smoothing_is_the_same_at_any_tick_rate():
+	# It counts on the engine having all of the half second.
+	set_irregular(false)
 	await wade({smoothing_time = 0.5})
 	for rate in [60, 144]:
 		Engine.physics_ticks_per_second = rate
@@ -241,6 +243,8 @@ func test_a_fast_flat_swing_through_air_swishes_once():
 
 
 func test_haptics_follow_the_drag():
+	# An uneven drag leaves a weaker pulse waiting under the last one.
+	set_irregular(false)
 	await wade()
 	check_equal("pulses at rest", right.pulses.size(), 0)
 	for speed in [0.75, 1.5]:

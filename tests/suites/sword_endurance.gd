@@ -27,6 +27,8 @@ func test_deflection_drains_by_its_weights():
 
 
 func test_acceleration_drains_by_its_weights():
+	# It tests the weights against exact accelerations, which stale poses blur.
+	set_irregular(false)
 	var stiff := {linear_stiffness = 2e5, angular_stiffness = 2e4, gravity_scale = 0.0}
 	var sword = await draw(right, at(0, 1.2, 0), stiff)
 	var endurance = give_endurance(sword, NO_DRAINS.merged({min_strength = 1.0}))

@@ -17,6 +17,8 @@ const SMOOTHING_SECONDS: f32 = 0.08;
 const SIDE_MARGIN: f32 = 0.005;
 /// The gap left under cargo, which is how far it falls when let go over a tower.
 const HOVER: f32 = 0.012;
+/// In m/s. Faster than this, cargo crosses the gap within a tick.
+const FULL_HOVER_SPEED: f32 = 1.0;
 /// Steps of 6 cm at the default `max_lift`. A sweep down from the free one finds the exact height.
 const HEIGHTS_TRIED: usize = 16;
 /// In m/s. It clears a table that is met at walking pace.
@@ -54,7 +56,7 @@ impl Lift {
             .merged(&wanted.translated(self.look(settings)))
             .merged(&own.transform_by(&cargo.pose));
         bounds.maxs.y += settings.max_lift;
-        Some(bounds.loosened(2.0 * HOVER))
+        Some(bounds.loosened(3.0 * HOVER))
     }
 
     pub fn step<'a>(
@@ -90,6 +92,8 @@ impl Lift {
         obstacles: impl Iterator<Item = (&'a Collider, Pose)> + Clone,
     ) -> Option<f32> {
         let bounds = cargo.collider.bounds()?;
+        // Jolt trips what passes within 2 cm of an edge at speed, so the gap doubles by then.
+        let hover = HOVER * (1.0 + (self.drift.length() / FULL_HOVER_SPEED).min(1.0));
         let upright = target.inverse_transform_vector(Vec3::Y).abs();
         let corners = |margin: f32, shift: Vec3| {
             let half = bounds.half_extents();
@@ -112,8 +116,8 @@ impl Lift {
 
         self.probe.clear();
         self.probe.add_hull(shifted(lag.with_y(0.0)), 0.0);
-        let ceiling = first_stop(&self.probe, lag.y, lag.y.max(max_lift) + HOVER);
-        let limit = ceiling.map_or(max_lift, |height| (height - HOVER).clamp(0.0, max_lift));
+        let ceiling = first_stop(&self.probe, lag.y, lag.y.max(max_lift) + hover);
+        let limit = ceiling.map_or(max_lift, |height| (height - hover).clamp(0.0, max_lift));
 
         self.probe.clear();
         let stops = [lag.with_y(0.0), Vec3::ZERO, look];
@@ -128,14 +132,14 @@ impl Lift {
         let free = std::iter::once(lag.y.clamp(0.0, limit))
             .chain(rungs)
             .find(is_free)?;
-        let floor = first_stop(&self.probe, free, -HOVER);
+        let floor = first_stop(&self.probe, free, -hover);
 
         // On the way down it needs its whole width, or it would catch the edge that it is leaving.
         self.probe.clear();
         self.probe
             .add_hull(corners(SIDE_MARGIN, lag.with_y(0.0)), 0.0);
-        let edge = first_stop(&self.probe, lag.y.clamp(0.0, limit), -HOVER);
-        let highest = floor.into_iter().chain(edge).fold(-HOVER, f32::max);
-        Some((highest + HOVER).min(limit))
+        let edge = first_stop(&self.probe, lag.y.clamp(0.0, limit), -hover);
+        let highest = floor.into_iter().chain(edge).fold(-hover, f32::max);
+        Some((highest + hover).min(limit))
     }
 }

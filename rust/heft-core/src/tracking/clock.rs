@@ -21,6 +21,8 @@ pub struct Clock {
     pub time_scale: f32,
     last_frame_time: f64,
     overhang: f32,
+    /// The seconds by which the engine's time is behind a clock that is known to be even.
+    pub(super) drift: f32,
 }
 
 impl Default for Clock {
@@ -36,6 +38,7 @@ impl Default for Clock {
             time_scale: 1.0,
             last_frame_time: 0.0,
             overhang: 0.0,
+            drift: 0.0,
         }
     }
 }
@@ -79,6 +82,11 @@ impl Clock {
     /// The game seconds by which the drawn frame is later than the end of the last tick.
     pub fn lead(&self) -> f32 {
         self.overhang * self.dt()
+    }
+
+    /// As [`Self::lead`], without the nudges that an engine gives its time to even out its ticks.
+    pub fn steady_lead(&self) -> f32 {
+        self.lead() + self.drift * self.time_scale
     }
 
     fn set_frame_time(&mut self, ticks_to_come: f32) {

@@ -129,13 +129,14 @@ impl HandModel {
         Some(self.rig.start * self.local.start_after(self.local.skippable()?, clock))
     }
 
-    /// Skips the motion that a late frame took from the engine, as a jump before this tick.
-    pub fn skip(&mut self, clock: &Clock) {
+    /// Skips the motion that a late frame took from the engine. What the hand holds is carried over
+    /// a `jump`, and otherwise has to catch up.
+    pub fn skip(&mut self, jump: Option<Jump>, clock: &Clock) {
         if let Some(seconds) = self.local.skippable() {
             self.local.skip(seconds, clock);
             self.motion.start = self.rig.start * self.local.start;
             self.motion.end = self.rig.end * self.local.end;
-            self.motion.jump = self.motion.jump.or(Some(Jump::Tracking));
+            self.motion.jump = self.motion.jump.or(jump);
         }
     }
 

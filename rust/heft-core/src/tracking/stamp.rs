@@ -52,7 +52,6 @@ pub(super) struct TrackerStep {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Stamper {
     last_reported: Velocity,
-    has_ever_reported: bool,
     /// The clock's time since the last pose that was not stale, and since the last that moved.
     skipped_seconds: f32,
     still_seconds: f32,
@@ -65,15 +64,14 @@ impl Stamper {
     /// The seconds that a step took. `None` if the pose is an old one again.
     pub fn interval(&mut self, new: &TrackerStep) -> Option<f32> {
         let last = std::mem::replace(&mut self.last_reported, new.reported);
-        self.has_ever_reported |= new.reported != Velocity::ZERO;
+
         let expected = new.expected_seconds + std::mem::take(&mut self.skipped_seconds);
         let is_repeat = length(&new.step) < NOISE / 30.0;
         let is_stale = is_repeat
             && new.last_speed > MIN_SPEED
-            && match self.has_ever_reported {
+            && match last != Velocity::ZERO {
                 true => {
                     length(&(new.reported - last)) < 1e-3
-                        && length(&last) > 0.0
                         && self.still_seconds < LONGEST_STALE_SECONDS
                 }
                 false => self.still_seconds == 0.0,

@@ -4,12 +4,15 @@ use super::clock::Clock;
 
 /// Longer than this, a hitch is a load, and the hand's path in it is unknown anyway.
 const LONGEST_POSE_SECONDS: f32 = 0.5;
+/// The share of its drift that a clock keeps in each frame, so that two clocks never part for good.
+const DRIFT_KEPT: f32 = 0.99;
 
 /// What the engine says about time as a frame opens.
 #[derive(Clone, Copy, Debug)]
 pub struct FrameTiming {
     /// The time since the last frame opened: by the wall clock, unless frames have a fixed length.
     pub frame_seconds: f32,
+    pub has_fixed_frames: bool,
     /// The time between the moments at which a headset will show the last frame and this one.
     pub display_seconds: Option<f32>,
     /// The real seconds of a tick, at the rate that is set now.
@@ -23,6 +26,8 @@ pub struct FrameTiming {
 #[derive(Default)]
 pub struct FrameTimer {
     is_open: bool,
+    /// Whether this frame's length is known exactly. The wall clock is too noisy to draw by.
+    is_exact: bool,
     next_tick_seconds: Option<f32>,
 }
 
@@ -33,7 +38,10 @@ impl FrameTimer {
 
     /// `tick_delta` is the game seconds of the frame's first tick, if it has one.
     pub fn open(&mut self, clock: &mut Clock, timing: &FrameTiming, tick_delta: Option<f32>) {
-        self.is_open = true;
+        (self.is_open, self.is_exact) = (
+            true,
+            timing.has_fixed_frames || timing.display_seconds.is_some(),
+        );
         // A rate that was changed during this frame counts from the next.
         let current = timing.tick_seconds;
         let is_current = |delta: f32| (delta - current * timing.time_scale).abs() < 1e-6;
@@ -55,5 +63,14 @@ impl FrameTimer {
     pub fn close(&mut self, clock: &mut Clock, tick_seconds: f32) {
         (self.is_open, self.next_tick_seconds) = (false, Some(tick_seconds));
         clock.end_frame();
+        let gain = if self.is_exact {
+            clock.pose_seconds - clock.frame_seconds
+        } else {
+            0.0
+        };
+        // More than Godot's `physics_jitter_fix` ever moves a frame by is a late frame, which is lost.
+        let is_nudge = gain.abs() < clock.tick_seconds / 2.0;
+        let drift = DRIFT_KEPT * clock.drift + if is_nudge { gain } else { 0.0 };
+        clock.drift = drift.clamp(-clock.tick_seconds / 2.0, clock.tick_seconds / 2.0);
     }
 }

@@ -52,6 +52,7 @@ pub struct Track {
     /// Whether the newest sample's velocity is the runtime's, and not a difference of poses.
     is_velocity_reported: bool,
     jumped: f32,
+    world_scale: f32,
     stamper: Stamper,
     playback: Playback,
     /// Where it is as the latest tick starts and ends. A jump moves both.
@@ -76,6 +77,7 @@ impl Track {
             reports_velocity: false,
             is_velocity_reported: false,
             jumped: -1.0,
+            world_scale: 1.0,
             stamper: Stamper::default(),
             playback: Playback::default(),
             start: pose,
@@ -122,6 +124,7 @@ impl Track {
         } else {
             Velocity::ZERO
         };
+        self.world_scale = limits.world_scale();
         let unscaled = |velocity: Velocity| {
             Velocity::new(velocity.linear / limits.world_scale(), velocity.angular)
         };
@@ -157,7 +160,8 @@ impl Track {
                     Vec3::ZERO,
                     1.0,
                 );
-                stamp::length(&step) / seconds.abs()
+                stamp::length(&Velocity::new(step.linear / self.world_scale, step.angular))
+                    / seconds.abs()
             };
             let tick = clock.tick_seconds;
             self.playback.work_off(

@@ -47,6 +47,7 @@ impl TimeSource {
         let wall_seconds = (now - std::mem::replace(&mut self.last_polled, now)).as_secs_f32();
         FrameTiming {
             frame_seconds: self.fixed_seconds.unwrap_or(wall_seconds),
+            has_fixed_frames: self.fixed_seconds.is_some(),
             display_seconds: self.openxr.begin_frame(),
             tick_seconds: tick_seconds(),
             time_scale: engine.get_time_scale() as f32,

@@ -91,7 +91,7 @@ impl Events {
                     .advance(seconds)
                     .map(|pulse| (*controller, Event::Vibrate(pulse))),
             );
-            !mixer.is_silent()
+            !mixer.is_silent() && controller.lookup_validity()
         });
     }
 

@@ -44,10 +44,11 @@ fn is_missing(node: &Gd<Node>, action: &StringName) -> bool {
 fn is_unbound(node: &Gd<Node>, action: &StringName) -> bool {
     map_for(node).is_some_and(|map| {
         map.has_action(action)
-            && map
-                .bindings()
-                .iter()
-                .all(|(_, bound)| !bound.contains(action))
+            && scene::are_all_unfit(
+                map.bindings()
+                    .iter()
+                    .map(|(_, bound)| bound.contains(action)),
+            )
     })
 }
 

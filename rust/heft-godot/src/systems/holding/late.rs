@@ -2,6 +2,7 @@
 
 use heft_core::geometry::Path;
 use heft_core::grip::PerHand;
+use heft_core::tracking::Jump;
 
 use super::Holding;
 use super::hand::Hand;
@@ -24,12 +25,15 @@ impl Holding {
                     .and_then(|hands| is_way_free(hold, &hands, world))
                     == Some(true)
             };
-            if hold.is_none_or(is_free) {
+            // A mechanism cannot be carried, and catches up along its path.
+            let driven = hold.filter(|hold| hold.is_driven());
+            if driven.is_none_or(is_free) {
+                let jump = driven.map(|_| Jump::Tracking);
                 let skips = |(other, hand): &(usize, &mut Hand)| {
                     *other == index || (held.is_some() && hand.held == held)
                 };
                 for (_, hand) in self.hands.iter_mut().enumerate().filter(skips) {
-                    hand.tracker.model.skip(&world.clock);
+                    hand.tracker.model.skip(jump, &world.clock);
                 }
             }
         }
@@ -37,7 +41,7 @@ impl Holding {
 }
 
 fn is_way_free(hold: &Hold, hands: &PerHand<&Hand>, world: &mut World) -> Option<bool> {
-    if !hold.is_driven() || hold.state.is_touching() || !world.is_stepping() {
+    if hold.state.is_touching() || !world.is_stepping() {
         return None;
     }
     let starts = motions(hands).map(|motion| motion.start);

@@ -122,7 +122,7 @@ impl Paddle {
         self.tracker.observe(&world.clock);
         if world.is_tick() {
             // The board has lost that time too.
-            self.tracker.model.skip(&world.clock);
+            self.tracker.model.skip(None, &world.clock);
         }
         Some(())
     }

@@ -123,7 +123,7 @@ impl Deck {
         }
         self.catch_up(profile, world);
         if !self.is_halted {
-            self.lead = world.clock.lead();
+            self.lead = world.clock.steady_lead();
         }
         let ahead = |course: Course| course.ahead(self.lead);
         self.show(self.course.map_or(self.shown.pose, ahead), world);
