@@ -84,6 +84,32 @@ func test_in_slow_motion_things_follow_the_arm_as_at_full_speed():
 		check_at_most("degrees of lag", lags[1].y, lags[0].y + 1.0)
 
 
+func test_the_end_of_slow_motion_adds_no_energy():
+	for time_scale in [0.3, 0.02]:
+		var cube = add_cube(GRIP)
+		var hand = await hold(right, cube, GRIP)
+		Engine.time_scale = time_scale
+		await swing(right, Vector3(2, 0, 0))
+		Engine.time_scale = 1.0
+		var gap := peak(mm_from_hand.bind(cube, hand))
+		await _go_on(Vector3(2, 0, 0), 0.0, 0.3)
+		stop_peaks()
+		check_at_most("mm from the hand", gap.value, 10.0)
+		await clear([cube, hand])
+
+
+func test_a_door_follows_the_arm_in_the_slowest_motion():
+	var door = add_rod(GRIP, Vector3(0.04, 1, 0.8), {mass = 12.0}, &"VelocityHinge")
+	await hold(right, door, GRIP * at(0, 0, -0.7))
+	Engine.time_scale = 0.02
+	var turn := func(time):
+		right.pose = (
+			GRIP * at(0, 0, 0, Basis(Vector3.UP, 1.4 * smoothstep(0, 0.6, time))) * at(0, 0, -0.7)
+		)
+	await animate(0.7, turn)
+	check_near("radians", door.value, 1.4, 0.02)
+
+
 func test_slow_motion_lifts_nothing_that_is_too_heavy():
 	add_floor()
 	var anvil = add_cube(at(0, 0.05, 0), {mass = 80.0})

@@ -75,6 +75,36 @@ func test_a_teleport_before_the_first_head_pose_still_lands_on_its_spot():
 	check_near("gaze", -rig.camera.global_basis.z, Vector3.LEFT, 0.001)
 
 
+func test_a_made_up_head_pose_is_not_the_first():
+	var head := XRPositionalTracker.new()
+	head.name = &"head"
+	XRServer.add_tracker(head)
+	tree_exited.connect(XRServer.remove_tracker.bind(head))
+	await add_rig()
+	rig.teleport(at(5, 0, 5))
+	for step in [
+		[at(0, 1.5, 0), XRPose.XR_TRACKING_CONFIDENCE_NONE],
+		[at(1, 1.7, -0.5), XRPose.XR_TRACKING_CONFIDENCE_HIGH]
+	]:
+		head.set_pose(&"default", step[0], Vector3.ZERO, Vector3.ZERO, step[1])
+		await seconds(0.1)
+	check_near("head", rig.camera.global_position, Vector3(5, 1.7, 5), 0.01)
+
+
+func test_a_small_recentring_is_no_blow():
+	await add_rig()
+	rig.camera.transform = at(0, 1.7, 0)
+	var cube = add_cube(right.pose)
+	await take(rig.right_hand, cube)
+	var speed := peak(func(): return cube.linear_velocity.length())
+	rig.get_node("OpenXRSession").recentered.emit()
+	var shift := at(0.02, 0, 0, turned(Vector3.UP, 5))
+	rig.camera.transform = shift * rig.camera.transform
+	right.place(shift * GRIP)
+	await seconds(0.3)
+	check_at_most("m/s of the cube", speed.value, 0.3)
+
+
 func test_a_lost_or_unbound_controller_neither_walks_nor_pushes():
 	add_floor()
 	await add_rig()
@@ -107,6 +137,11 @@ func test_losing_focus_pauses_only_if_asked_and_ends_only_its_own_pause():
 		focus.emit(true)
 		check_equal("paused with it", get_tree().paused, case[1])
 	check_equal("signals", signals.map(func(seen): return seen.size()), [3, 3])
+	get_tree().paused = false
+	rig.headset_focus_lost.connect(func(): get_tree().paused = true)
+	focus.emit(false)
+	focus.emit(true)
+	check("a pause that a handler began lasts", get_tree().paused)
 
 
 func test_a_grip_that_relaxes_in_a_pause_can_keep_its_hold():

@@ -56,6 +56,7 @@ func test_a_node_in_the_tree_refuses_calls_from_there():
 	var hand = await hold(right, cube, cube.transform, {name = "Fist"})
 	var work := func():
 		hand.release()
+		hand.enabled = false
 		return hand.get_held()
 	check("it answers nothing", await on_thread(work) == null)
 	await ticks(2)

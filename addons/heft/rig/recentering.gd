@@ -7,12 +7,14 @@ const Riding := preload("riding.gd")
 
 ## A runtime announces a recentring ahead of its poses, by at most this many seconds.
 const LONGEST_NOTICE := 1.0
-## A head that goes this many metres or radians in one frame has jumped.
-const JUMP_DISTANCE := 0.05
-const JUMP_ANGLE := 0.2
+## A head whose step differs from its last by this many metres or radians has jumped.
+const JUMP_DISTANCE := 0.01
+const JUMP_ANGLE := 0.03
 
 ## The camera's transform as last seen.
 var _head: Transform3D
+## Its last move, in its own space.
+var _step: Transform3D
 var _has_head_pose := false
 var _awaits_first_pose := false
 var _seconds_of_notice := 0.0
@@ -38,16 +40,15 @@ func _process(delta: float) -> void:
 	_seconds_of_notice -= delta
 
 
-## The head's next jump is a recentring.
+## A jump of the head in the next moment is a recentring.
 func expect_recentering() -> void:
 	_seconds_of_notice = LONGEST_NOTICE
 
 
 ## The rig was just placed for the head as it is now, which may not be a real pose yet.
 func _on_teleported() -> void:
-	var tracker := XRServer.get_tracker(&"head") as XRPositionalTracker
-	var is_tracked := tracker != null and tracker.has_pose(&"default")
-	_has_head_pose = _has_head_pose or is_tracked or _camera.transform != _head
+	var has_moved := _camera.transform != _head and not _is_placeholder()
+	_has_head_pose = _has_head_pose or has_moved or (_get_pose() != null and not _is_placeholder())
 	_awaits_first_pose = not _has_head_pose
 	_head = _camera.transform
 
@@ -60,12 +61,14 @@ func confirm_head_pose() -> void:
 
 
 func _follow_head() -> void:
+	if _camera.transform == _head or (not _has_head_pose and _is_placeholder()):
+		return
 	var before := _head
 	_head = _camera.transform
-	if _head == before:
-		return
 	_has_head_pose = true
-	if _awaits_first_pose or (_seconds_of_notice > 0.0 and _is_jump(before, _head)):
+	if not (_awaits_first_pose or (_seconds_of_notice > 0.0 and _is_jump(before * _step, _head))):
+		_step = before.affine_inverse() * _head
+	else:
 		# On foot, recentring turns the view to the rig's own front. On a board it faces the bow.
 		var heading := _locomotion.get_heading()
 		if _awaits_first_pose:
@@ -73,9 +76,19 @@ func _follow_head() -> void:
 		elif _riding.get_board() != null:
 			heading = _level(_riding.get_board().global_basis)
 		_awaits_first_pose = false
-		_seconds_of_notice = 0.0
 		var feet := _rig.to_global(before.origin.slide(Vector3.UP))
 		_locomotion.teleport(Transform3D(heading, feet))
+
+
+func _get_pose() -> XRPose:
+	var tracker := XRServer.get_tracker(&"head") as XRPositionalTracker
+	return null if tracker == null else tracker.get_pose(&"default")
+
+
+## Godot gives the head a made-up pose until the runtime has found it.
+func _is_placeholder() -> bool:
+	var pose := _get_pose()
+	return pose != null and pose.tracking_confidence == XRPose.XR_TRACKING_CONFIDENCE_NONE
 
 
 func _is_jump(from: Transform3D, to: Transform3D) -> bool:

@@ -74,11 +74,11 @@ func _on_headset_focus_changed(has_focus: bool) -> void:
 		_end_focus_pause()
 		headset_focus_gained.emit()
 		return
+	headset_focus_lost.emit()
 	# A pause that the game began is the game's to end.
 	if pause_without_headset_focus and is_inside_tree() and not get_tree().paused:
 		_has_paused_for_focus = true
 		get_tree().paused = true
-	headset_focus_lost.emit()
 
 
 func _end_focus_pause() -> void:

@@ -43,6 +43,10 @@ impl Velocity {
         Self::new(rotation * self.linear, rotation * self.angular)
     }
 
+    pub fn dot(&self, other: &Self) -> f32 {
+        self.linear.dot(other.linear) + self.angular.dot(other.angular)
+    }
+
     pub fn is_finite(&self) -> bool {
         self.linear.is_finite() && self.angular.is_finite()
     }

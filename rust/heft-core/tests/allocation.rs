@@ -71,7 +71,7 @@ fn a_drawer_pulled_against_a_stop() {
             from: target(time),
             to: target(time + DT),
             strength: 400.0,
-            fling: 0.0,
+            ..HandTarget::default()
         };
         drawer.prepare(&settings, &Anchor::default(), &pull, body, DT);
         scene.solve(DT, &mut cache, &mut PairRules::default());

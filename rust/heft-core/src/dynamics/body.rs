@@ -2,6 +2,7 @@ use glam::Vec3;
 
 use super::cache::ContactCache;
 use super::drive::{Drive, DrivenBody, MAX_SPIN};
+use super::locks::AxisLocks;
 use super::mass::{Mass, Mobility};
 use super::row::Row;
 use super::supports::Supports;
@@ -12,6 +13,9 @@ use crate::math::{Aabb, BoundingVolume, Pose, Velocity};
 const RESTING_FALLS: f32 = 2.0;
 /// Enough to keep a pressed body from trembling with the hand.
 const PRESS_FRICTION_SHARE: f32 = 0.15;
+
+/// A start that would move by less than this is left where it is.
+const UNPLACED_DISTANCE: f32 = 5e-5;
 
 /// Names a body from one tick to the next.
 pub type BodyId = u64;
@@ -70,6 +74,13 @@ pub struct Body {
     /// How many times as fast as the game its drive is, for a player's arm in slow motion.
     pub tempo: f32,
     pub rows: Vec<Row>,
+    pub locks: AxisLocks,
+    /// The mass of what else its drive has to move, through joints.
+    pub load: f32,
+    /// The result for a body with joints: its velocity without what keeps them closed along their arcs.
+    pub tangent_velocity: Option<Velocity>,
+    /// Its number among the bodies with joints.
+    pub(super) link: Option<usize>,
 
     /// The result: the velocity of the centre of mass over this tick.
     pub velocity: Velocity,
@@ -177,6 +188,31 @@ impl Body {
         }
     }
 
+    /// What to tell an engine so that it ends the tick at [`Self::end_pose`]: a velocity, and where to
+    /// start from if that is not where it is. An engine caps spin, and solves joints along tangents.
+    pub fn engine_step(&self, dt: f32) -> (Velocity, Option<Pose>) {
+        let velocity = self.tangent_velocity.unwrap_or(self.velocity);
+        let mut velocity = velocity * (1.0 - self.overspin_share());
+        velocity.angular = velocity.angular.clamp_length_max(MAX_SPIN);
+        let difference = (self.velocity - velocity) * dt;
+        match difference.linear.length() + difference.angular.length() * self.radius()
+            > UNPLACED_DISTANCE
+        {
+            true => (
+                velocity,
+                Some(velocity.advance(&self.end_pose(dt), self.center, -dt)),
+            ),
+            false => (self.velocity, None),
+        }
+    }
+
+    /// Multiplies the part of its free velocity that is not `frame`'s.
+    pub fn scale_speed(&mut self, frame: Velocity, factor: f32) {
+        if factor != 1.0 {
+            self.free_velocity = frame + (self.free_velocity - frame) * factor;
+        }
+    }
+
     /// Where its centre of mass is as the tick starts.
     pub fn center_position(&self) -> Vec3 {
         self.pose.transform_point(self.center)
@@ -193,6 +229,7 @@ impl Body {
     }
 
     pub(super) fn begin_solve(&mut self, cache: &ContactCache, dt: f32) {
+        (self.link, self.tangent_velocity) = (None, None);
         self.swept = matches!(self.role, Role::Driven | Role::Guided);
         (self.pressure, self.touching) = (0.0, false);
         self.weight_impulse = self.mass.mass * self.gravity.length() * dt;
@@ -261,6 +298,7 @@ impl Body {
                     gravity: self.gravity,
                     rig_velocity: self.rig_velocity,
                     tempo: self.tempo,
+                    load: self.load,
                 };
                 let response = drive.apply(&body, self.touching.then_some(self.estimate), dt);
                 (self.tolerance, self.press) = (response.tolerance, response.press);
@@ -268,6 +306,7 @@ impl Body {
             }
             None => (self.free_velocity, self.own_mobility()),
         };
+        self.velocity = self.locks.apply(self.velocity);
         self.driven_velocity = self.velocity;
         self.rows.iter_mut().for_each(|row| row.impulse = 0.0);
     }
@@ -283,6 +322,13 @@ impl Body {
             0.0
         };
         1.0 - (1.0 - PRESS_FRICTION_SHARE) * pressed.max(overload).clamp(0.0, 1.0)
+    }
+
+    /// The sum of its rows' impulses.
+    pub(super) fn row_wrench(&self) -> Velocity {
+        self.rows.iter().fold(Velocity::ZERO, |sum, row| {
+            sum + Velocity::new(row.linear, row.angular) * row.impulse
+        })
     }
 
     pub(super) fn solve_rows(&mut self) -> f32 {
@@ -308,7 +354,8 @@ impl Body {
     }
 
     pub(super) fn cap_spin(&mut self) {
-        if self.role != Role::Guided {
+        self.velocity = self.locks.apply(self.velocity);
+        if self.role != Role::Guided && self.link.is_none() {
             self.velocity.angular = self
                 .velocity
                 .angular

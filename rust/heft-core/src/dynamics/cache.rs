@@ -85,6 +85,8 @@ pub struct ContactCache {
     surfaces: FxHashMap<BodyId, CachedSurfaces>,
     /// The seconds since each body was last in a close fit.
     fits: FxHashMap<BodyId, f32>,
+    /// What the joints of each body pulled with in the last tick, and in this one.
+    tensions: [FxHashMap<BodyId, f32>; 2],
 }
 
 /// What one body has pressed on lately, and in this tick.
@@ -109,6 +111,8 @@ impl ContactCache {
             cached.seconds_apart += dt;
             cached.seconds_apart < PARTING_SECONDS + dt
         });
+        self.tensions.swap(0, 1);
+        self.tensions[1].clear();
         self.fits.retain(|_, seconds| {
             *seconds += dt;
             *seconds < PARTING_SECONDS + dt
@@ -120,6 +124,14 @@ impl ContactCache {
             }
             cached.seconds_apart < PARTING_SECONDS
         });
+    }
+
+    pub(super) fn tension(&self, body: BodyId) -> f32 {
+        self.tensions[0].get(&body).copied().unwrap_or(0.0)
+    }
+
+    pub(super) fn store_tension(&mut self, body: BodyId, tension: f32) {
+        self.tensions[1].insert(body, tension);
     }
 
     pub(super) fn store_fit(&mut self, body: BodyId) {

@@ -14,6 +14,8 @@ use crate::math::{Pose, Velocity};
 /// A guided body that answers a push with less than this share of a free body's speed is being
 /// pushed within 3° of square to its path.
 const MIN_GUIDED_RESPONSE: f32 = 0.003;
+/// The same for a link, which may have a thousand times its own mass behind it.
+const MIN_LINKED_RESPONSE: f32 = 1e-5;
 
 /// Two bodies that may meet. The first can move.
 #[derive(Clone, Copy)]
@@ -161,6 +163,11 @@ impl Contact {
         let movers = (0..2)
             .filter(|side| pair.responds[*side])
             .map(|side| &bodies[pair.bodies[side]]);
+        if movers.clone().all(|body| {
+            body.link.is_some() && normal * (body.mass.mass + body.load) < MIN_LINKED_RESPONSE
+        }) {
+            (self.normal_inverse_mass, self.normal_impulse) = (0.0, 0.0);
+        }
         if movers.clone().all(|body| body.role == Role::Guided) {
             self.tangent_inverse_mass = 0.0;
             if movers
@@ -170,13 +177,24 @@ impl Contact {
                 (self.normal_inverse_mass, self.normal_impulse) = (0.0, 0.0);
             }
         }
+        let tangent = self.along_tangents(self.tangent_impulse.into());
+        self.tangent_impulse = (self.axes[1] * tangent.x + self.axes[2] * tangent.y).into();
         let mut twists = pair.twists(bodies);
         self.apply(&mut twists, 0, self.normal_impulse);
-        self.apply_friction(
-            &mut twists,
-            self.along_tangents(self.tangent_impulse.into()),
-        );
+        self.apply_friction(&mut twists, tangent);
         pair.set_twists(bodies, twists);
+    }
+
+    /// Of the normal, for one of its bodies.
+    pub fn jacobian(&self, side: usize) -> Velocity {
+        Velocity::new(self.gap.normal, self.arms[side].cross(self.gap.normal))
+    }
+
+    /// The impulse so far on one of its bodies.
+    pub fn wrench(&self, side: usize) -> Velocity {
+        let impulse =
+            (self.gap.normal * self.normal_impulse + self.tangent_impulse) * [1.0, -1.0][side];
+        Velocity::new(impulse, self.arms[side].cross(impulse))
     }
 
     /// One Gauss-Seidel step. Returns how much the speeds changed.

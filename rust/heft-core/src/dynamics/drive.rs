@@ -59,6 +59,7 @@ pub(super) struct DrivenBody {
     pub gravity: Vec3,
     pub rig_velocity: Vec3,
     pub tempo: f32,
+    pub load: f32,
 }
 
 /// What a drive makes of a body before contacts have their say.
@@ -76,7 +77,10 @@ impl Effort {
     /// The same motion in `1 / tempo` of the time takes `tempo²` times the force. Weight is not
     /// quickened, so what is too heavy to lift stays so.
     fn at_tempo(self, body: &DrivenBody, arm: Vec3) -> Self {
-        let (gain, weight) = (body.tempo * body.tempo, body.gravity * body.mass.mass);
+        let (gain, weight) = (
+            body.tempo * body.tempo,
+            body.gravity * (body.mass.mass + body.load),
+        );
         let quickened =
             |limit: f32, load: Vec3| limit + (limit - load.length()).max(0.0) * (gain - 1.0);
         match self {
@@ -86,7 +90,7 @@ impl Effort {
                 max_speed,
             } => Self::Limited {
                 max_force: quickened(max_force, weight),
-                max_torque: quickened(max_torque, arm.cross(weight)),
+                max_torque: quickened(max_torque, arm.cross(body.gravity) * body.mass.mass),
                 max_speed: max_speed * body.tempo,
             },
             Self::Spring {
@@ -241,7 +245,7 @@ impl DriveProblem<'_> {
             let speed = (4.0 * step * error.length() / self.dt + step * step).sqrt() - step;
             (error / self.dt).clamp_length_max(speed.max(0.0))
         };
-        let strength = max_force / mass.mass;
+        let strength = max_force / (mass.mass + self.body.load);
         let linear = (strength - self.body.gravity.length()).max(strength / 4.0);
         let axis = self.error.angular.normalize_or(Vec3::X);
         let inertia = axis.dot(mass.inertia_about(self.arm) * axis);
@@ -292,7 +296,10 @@ impl DriveProblem<'_> {
         ];
 
         // It only nears its limit, so two equal hands that press together still have a middle.
-        let slip = [0, 1].map(|part| (slip[part] + full_slip[part] / 2.0).max(full_slip[part]));
+        // A load that hangs from it is a steady press, which must not sag.
+        let softness = if self.body.load > 0.0 { 0.1 } else { 0.5 };
+        let slip =
+            [0, 1].map(|part| (slip[part] + full_slip[part] * softness).max(full_slip[part]));
         let [added_mass, added_inertia] = [0, 1].map(|part| max_impulses[part] / slip[part]);
         let response = self.damped(
             added_mass,
@@ -301,7 +308,15 @@ impl DriveProblem<'_> {
             wanted.angular * added_inertia,
         );
         DriveResponse {
-            tolerance: slip.map(|slip| 0.1 * slip),
+            // A ball joint has no torque to get wrong.
+            tolerance: [
+                0.1 * slip[0],
+                if max_impulses[1] > 1e-6 {
+                    0.1 * slip[1]
+                } else {
+                    f32::MAX
+                },
+            ],
             press: (bent - estimate.at(self.arm)) * added_mass,
             ..response
         }

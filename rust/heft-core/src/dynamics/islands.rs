@@ -88,6 +88,15 @@ pub struct Islands {
 
 impl Islands {
     pub fn build(&mut self, spheres: &[QuerySphere]) {
+        self.build_linked(spheres, std::iter::empty());
+    }
+
+    /// The two spheres of each link are in one island, however far apart they are.
+    pub fn build_linked(
+        &mut self,
+        spheres: &[QuerySphere],
+        links: impl Iterator<Item = [usize; 2]>,
+    ) {
         self.parents.clear();
         self.parents.extend(0..spheres.len());
         self.order.clone_from(&self.parents);
@@ -102,11 +111,11 @@ impl Islands {
             {
                 let other = &spheres[b];
                 if spheres[a].space == other.space && spheres[a].meets(other.center, other.radius) {
-                    let [a, b] = [a, b].map(|index| root(&mut self.parents, index));
-                    self.parents[a.max(b)] = a.min(b);
+                    unite(&mut self.parents, [a, b]);
                 }
             }
         }
+        links.for_each(|link| unite(&mut self.parents, link));
         for index in 0..spheres.len() {
             self.parents[index] = root(&mut self.parents, index);
         }
@@ -119,6 +128,11 @@ impl Islands {
         self.order
             .chunk_by(|a, b| self.parents[*a] == self.parents[*b])
     }
+}
+
+fn unite(parents: &mut [usize], pair: [usize; 2]) {
+    let [a, b] = pair.map(|index| root(parents, index));
+    parents[a.max(b)] = a.min(b);
 }
 
 fn root(parents: &mut [usize], mut index: usize) -> usize {

@@ -61,11 +61,11 @@ impl Mass {
     pub(super) fn augmented_mobility(&self, arm: Vec3, mass: f32, inertia: Mat3) -> Mobility {
         let total = self.mass + mass;
         let inertia = self.inertia + inertia + point_inertia(arm) * (self.mass * mass / total);
-        Mobility {
-            inverse_mass: Mat3::IDENTITY / total,
-            inverse_inertia: invert_tensor(inertia),
-            pivot: arm * (mass / total),
-        }
+        Mobility::about(
+            arm * (mass / total),
+            Mat3::IDENTITY / total,
+            invert_tensor(inertia),
+        )
     }
 }
 
@@ -73,9 +73,10 @@ impl Mass {
 /// from the body's centre of mass.
 #[derive(Clone, Copy, Debug)]
 pub struct Mobility {
-    inverse_mass: Mat3,
-    inverse_inertia: Mat3,
-    pivot: Vec3,
+    /// The blocks of `[[linear, coupling], [couplingᵀ, angular]]`.
+    linear: Mat3,
+    coupling: Mat3,
+    angular: Mat3,
 }
 
 impl Default for Mobility {
@@ -86,32 +87,84 @@ impl Default for Mobility {
 
 impl Mobility {
     pub const FIXED: Self = Self {
-        inverse_mass: Mat3::ZERO,
-        inverse_inertia: Mat3::ZERO,
-        pivot: Vec3::ZERO,
+        linear: Mat3::ZERO,
+        coupling: Mat3::ZERO,
+        angular: Mat3::ZERO,
     };
+
+    /// For a body whose mass is centred on `pivot`.
+    fn about(pivot: Vec3, inverse_mass: Mat3, inverse_inertia: Mat3) -> Self {
+        let cross = Mat3::from_cols(
+            pivot.cross(Vec3::X),
+            pivot.cross(Vec3::Y),
+            pivot.cross(Vec3::Z),
+        );
+        let coupling = cross * inverse_inertia;
+        Self {
+            linear: inverse_mass - coupling * cross,
+            coupling,
+            angular: inverse_inertia,
+        }
+    }
+
+    /// From the responses to a unit impulse along each axis, and then about each.
+    pub(super) fn from_columns([x, y, z, about_x, about_y, about_z]: [Velocity; 6]) -> Self {
+        Self {
+            linear: Mat3::from_cols(x.linear, y.linear, z.linear),
+            coupling: Mat3::from_cols(about_x.linear, about_y.linear, about_z.linear),
+            angular: Mat3::from_cols(about_x.angular, about_y.angular, about_z.angular),
+        }
+    }
+
+    /// Adds the same inertia about every axis until it has about `least`, by Woodbury's identity.
+    /// Also returns how much that was.
+    pub(super) fn with_least_inertia(&self, least: f32) -> (Self, f32) {
+        let added = least - self.angular.diagonal().max_element().max(1e-12).recip();
+        if added <= 0.0 {
+            return (*self, 0.0);
+        }
+        let kept = invert_tensor(Mat3::IDENTITY + self.angular * added);
+        let coupling = self.coupling * kept;
+        let linear = self.linear - coupling * self.coupling.transpose() * added;
+        (
+            Self {
+                linear,
+                coupling,
+                angular: self.angular * kept,
+            },
+            added,
+        )
+    }
+
+    /// Takes away nearly all of its freedom along one Jacobian, by Sherman and Morrison's formula.
+    pub(super) fn stiffen(&mut self, jacobian: Velocity) {
+        let response = self.response(jacobian.linear, jacobian.angular);
+        let weight = 0.99 / response.dot(&jacobian).max(1e-9);
+        let outer = |a: Vec3, b: Vec3| Mat3::from_cols(a * b.x, a * b.y, a * b.z) * weight;
+        self.linear -= outer(response.linear, response.linear);
+        self.coupling -= outer(response.linear, response.angular);
+        self.angular -= outer(response.angular, response.angular);
+    }
 
     /// Turns only about the unit vector `axis` through `pivot`, with `inertia` about that line.
     pub fn hinged(axis: Vec3, pivot: Vec3, inertia: f32) -> Self {
-        Self {
-            inverse_inertia: projection_onto(axis) / inertia,
-            pivot,
-            ..Self::FIXED
-        }
+        Self::about(pivot, Mat3::ZERO, projection_onto(axis) / inertia)
     }
 
     /// Moves only along the unit vector `axis`.
     pub fn railed(axis: Vec3, mass: f32) -> Self {
         Self {
-            inverse_mass: projection_onto(axis) / mass,
+            linear: projection_onto(axis) / mass,
             ..Self::FIXED
         }
     }
 
     /// The change of velocity from an impulse through the centre of mass and an angular impulse.
     pub fn response(&self, linear: Vec3, angular: Vec3) -> Velocity {
-        let spin = self.inverse_inertia * (angular - self.pivot.cross(linear));
-        Velocity::new(self.inverse_mass * linear - spin.cross(self.pivot), spin)
+        Velocity::new(
+            self.linear * linear + self.coupling * angular,
+            self.coupling.mul_transpose_vec3(linear) + self.angular * angular,
+        )
     }
 
     pub fn response_at(&self, arm: Vec3, impulse: Vec3) -> Velocity {

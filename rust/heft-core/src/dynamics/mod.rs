@@ -1,18 +1,24 @@
 //! Chooses the velocities of held things for one tick: their drives and their contacts, solved
 //! together. The engine then moves them.
 
+mod articulation;
 mod body;
 mod broad_phase;
 mod budget;
 mod cache;
 mod contact;
 mod drive;
+mod factor;
 mod filter;
 mod ghosts;
 
 mod heaps;
 mod islands;
+mod joint;
+mod linkage;
+mod locks;
 mod mass;
+mod motors;
 mod resting;
 mod row;
 mod scene;
@@ -25,6 +31,10 @@ pub use cache::{ContactCache, Impact};
 pub use drive::{Drive, Effort, MAX_SPIN};
 pub use filter::{PairFilter, PairRules};
 pub use islands::{Islands, QueryPlan, QuerySphere};
+pub use joint::{Axis, Joint, JointAxes, JointEnd};
+pub use locks::AxisLocks;
+pub use motors::{AxisMotor, Motor};
+
 pub use mass::{Mass, Mobility};
 pub use row::Row;
 pub use scene::Scene;

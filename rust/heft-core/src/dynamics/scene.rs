@@ -2,14 +2,17 @@
 
 use rustc_hash::FxHashSet;
 
+use super::articulation::Articulation;
 use super::body::{Body, BodyId, Role};
 use super::budget::Budget;
 use super::cache::{ContactCache, Impact};
 use super::contact::{Contact, Pair};
 use super::filter::PairFilter;
 use super::heaps::HeapMember;
+use super::joint::Joint;
 use super::resting::NearPoint;
 use crate::geometry::Manifold;
+use crate::math::Velocity;
 
 /// Each round adds the first hit of each pair. A blade in a corner needs a few.
 const MAX_ROUNDS: usize = 8;
@@ -32,11 +35,13 @@ pub struct Scene {
     pub(super) paired: FxHashSet<[usize; 2]>,
     pub(super) contacts: Vec<Contact>,
     pub(super) budget: Budget,
+    pub(super) articulation: Articulation,
     /// Memory for the phases of a solve.
     pub(super) queue: Vec<usize>,
     pub(super) near_points: Vec<NearPoint>,
     pub(super) manifold: Manifold,
     pub(super) heap: Vec<HeapMember>,
+    pub(super) pressed: Vec<(usize, Velocity)>,
 
     impacts: Vec<Impact>,
 }
@@ -44,6 +49,16 @@ pub struct Scene {
 impl Scene {
     pub fn clear(&mut self) {
         self.count = 0;
+        self.articulation.joints.clear();
+    }
+
+    /// The joints of a tree are solved fastest if they are added from its leaves inward.
+    pub fn add_joint(&mut self, joint: Joint) {
+        self.articulation.joints.push(joint);
+    }
+
+    pub fn joints(&self) -> &[Joint] {
+        &self.articulation.joints
     }
 
     /// Adds a fixed body with no shape on layer 1, to be filled in.
@@ -112,12 +127,17 @@ impl Scene {
             body.begin_solve(cache, dt);
         }
         let step = &mut Step { dt, cache, filter };
+        self.articulation
+            .begin(&mut self.bodies[..self.count], step.cache, dt);
         self.find_pairs(step);
         self.guard_heaps(step);
         if !self.refine(step) {
             self.solve_velocities(dt);
             self.find_pairs(step);
             self.shorten_paths(step);
+        }
+        if !self.articulation.is_empty() {
+            self.articulation.finish(&mut self.bodies, step.cache, dt);
         }
         self.store_impulses(step);
         self.find_ghosts(step);
@@ -148,7 +168,10 @@ impl Scene {
                 break;
             }
             let known = self.contacts.len();
-            if known > 0 || self.bodies().iter().any(|body| !body.rows.is_empty()) {
+            if known > 0
+                || !self.articulation.is_empty()
+                || self.bodies().iter().any(|body| !body.rows.is_empty())
+            {
                 self.solve_velocities(step.dt);
                 self.find_pairs(step);
             }

@@ -117,7 +117,10 @@ impl Scene {
         }
         for side in (0..2).filter(|side| responds[*side]) {
             let body = &mut self.bodies[bodies[side]];
-            body.velocity = body.velocity * share;
+            match body.link {
+                Some(_) => self.articulation.slow(&mut self.bodies, share),
+                None => body.velocity = body.velocity * share,
+            }
         }
     }
 }

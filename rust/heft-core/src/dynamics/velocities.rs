@@ -3,7 +3,9 @@
 use super::body::{Body, Role};
 use super::budget::MAX_ITERATIONS;
 
+use super::contact::{Contact, Pair};
 use super::scene::Scene;
+use crate::math::Velocity;
 
 /// Friction can wedge a body and never settle. The iterations after this share only keep it out.
 const FRICTION_SHARE: f32 = 0.7;
@@ -11,7 +13,7 @@ const FRICTION_SHARE: f32 = 0.7;
 const MAX_RELINEARIZATIONS: usize = 4;
 /// In m/s. An iteration that changes less moves nothing by more than a micrometre in a tick.
 const CONVERGED: f32 = 1e-4;
-/// The same for a loose body, whose contacts the engine solves again.
+/// The same for a loose body or a link, which the engine solves again.
 const LOOSE_CONVERGED: f32 = 2e-3;
 
 /// In m/s. Winning a skin back gives a body less than this.
@@ -46,6 +48,23 @@ impl Scene {
         for body in self.bodies_mut().iter_mut().filter(|body| body.swept) {
             body.cap_spin();
         }
+        if !self.articulation.is_empty() {
+            self.close_joints(dt);
+        }
+    }
+
+    fn close_joints(&mut self, dt: f32) {
+        let pressing = self
+            .contacts
+            .iter()
+            .filter(|contact| contact.normal_impulse > 0.0);
+        self.pressed.clear();
+        self.pressed.extend(pressing.flat_map(|contact| {
+            links_of(&self.pairs[contact.pair], &self.bodies)
+                .map(|(side, link)| (link, contact.jacobian(side)))
+        }));
+        self.articulation
+            .close(&mut self.bodies, self.pressed.iter().copied(), dt);
     }
 
     /// Contacts that cannot all be met, as in a wedge, add energy without bound. A true blow gives
@@ -71,18 +90,39 @@ impl Scene {
     }
 
     fn relinearize(&mut self, dt: f32) {
+        let has_joints = !self.articulation.is_empty();
+        if has_joints {
+            self.articulation.aim(&self.bodies, dt);
+        }
         for _ in 0..MAX_RELINEARIZATIONS {
             self.queue
                 .iter()
                 .for_each(|index| self.bodies[*index].prepare(dt));
+            if has_joints {
+                let (contacts, pairs) = (&self.contacts, &self.pairs);
+                let is_pushed = |index: usize, body: &Body| {
+                    !body.rows.is_empty()
+                        || contacts
+                            .iter()
+                            .any(|contact| pairs[contact.pair].bodies.contains(&index))
+                };
+                self.articulation.prepare(&mut self.bodies, is_pushed, dt);
+            }
             for contact in &self.contacts {
                 let [a, b] = self.pairs[contact.pair].bodies;
                 if self.bodies[b].role == Role::Fixed {
                     self.bodies[a].fixed_load += contact.normal_impulse;
                 }
             }
-            for contact in &mut self.contacts {
-                contact.warm_start(&self.pairs[contact.pair], &mut self.bodies);
+            for contacts in self.contacts.chunk_by_mut(|a, b| a.pair == b.pair) {
+                let pair = &self.pairs[contacts[0].pair];
+                contacts
+                    .iter_mut()
+                    .for_each(|contact| contact.warm_start(pair, &mut self.bodies));
+                for (side, link) in links_of(pair, &self.bodies) {
+                    self.articulation
+                        .spread(&mut self.bodies, link, wrench_of(contacts, side));
+                }
             }
             self.budget.spent += 3 * self.contacts.len();
             let iterations = self.budget.iterations(self.contacts.len());
@@ -99,9 +139,11 @@ impl Scene {
                     false,
                 );
             }
+            let is_open = has_joints && self.articulation.review(&self.bodies, dt);
             let mut bodies = self.queue.iter().map(|index| &self.bodies[*index]);
-            if self.budget.is_spent()
-                || !bodies.any(|body| body.touching && body.needs_relinearization(dt))
+            if !is_open
+                && (self.budget.is_spent()
+                    || !bodies.any(|body| body.touching && body.needs_relinearization(dt)))
             {
                 break;
             }
@@ -112,25 +154,57 @@ impl Scene {
     fn iterate(&mut self, iterations: usize, with_loose: bool) -> bool {
         (0..iterations).any(|iteration| {
             let with_friction = (iteration as f32) < FRICTION_SHARE * iterations as f32;
-            let rows = self
-                .queue
-                .iter()
-                .map(|index| self.bodies[*index].solve_rows());
-            let mut is_converged = rows.fold(0.0, f32::max) < CONVERGED;
-            for contact in &mut self.contacts {
-                let pair = &self.pairs[contact.pair];
-                if with_loose || !pair.is_loose {
-                    let change = contact.solve(pair, &mut self.bodies, with_friction);
-                    is_converged &= change
-                        < if pair.is_loose {
-                            LOOSE_CONVERGED
-                        } else {
-                            CONVERGED
-                        };
-                    self.budget.spent += 1;
+            let mut is_converged =
+                self.articulation.solve_bounded(&mut self.bodies) < LOOSE_CONVERGED;
+            for &index in &self.queue {
+                let body = &mut self.bodies[index];
+                if !body.rows.is_empty() {
+                    let before = body.row_wrench();
+                    is_converged &= body.solve_rows() < CONVERGED;
+                    if let (Some(link), wrench) = (body.link, body.row_wrench() - before) {
+                        self.articulation.spread(&mut self.bodies, link, wrench);
+                    }
+                }
+            }
+            for contacts in self.contacts.chunk_by_mut(|a, b| a.pair == b.pair) {
+                let pair = &self.pairs[contacts[0].pair];
+                if !with_loose && pair.is_loose {
+                    continue;
+                }
+                let mut before = [Velocity::ZERO; 2];
+                let links = links_of(pair, &self.bodies);
+                links
+                    .clone()
+                    .for_each(|(side, _)| before[side] = wrench_of(contacts, side));
+                let changes = contacts
+                    .iter_mut()
+                    .map(|contact| contact.solve(pair, &mut self.bodies, with_friction));
+                let change = changes.fold(0.0, f32::max);
+                let is_rough = pair.is_loose || links.clone().next().is_some();
+                is_converged &= change < if is_rough { LOOSE_CONVERGED } else { CONVERGED };
+                self.budget.spent += contacts.len();
+                for (side, link) in links.filter(|_| change > 0.0) {
+                    self.articulation.spread(
+                        &mut self.bodies,
+                        link,
+                        wrench_of(contacts, side) - before[side],
+                    );
                 }
             }
             is_converged
         })
     }
+}
+
+/// The sides of a pair that are pushed and have joints, each with its link.
+fn links_of(pair: &Pair, bodies: &[Body]) -> impl Iterator<Item = (usize, usize)> + Clone + use<> {
+    let links = [0, 1]
+        .map(|side| Some((side, bodies[pair.bodies[side]].link?)).filter(|_| pair.responds[side]));
+    links.into_iter().flatten()
+}
+
+fn wrench_of(contacts: &[Contact], side: usize) -> Velocity {
+    contacts
+        .iter()
+        .fold(Velocity::ZERO, |sum, contact| sum + contact.wrench(side))
 }

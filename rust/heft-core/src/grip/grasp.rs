@@ -94,6 +94,13 @@ impl Grasp {
         (self.grips, self.count) = ([self.grips[1 - index]; MAX_HANDS], 1);
     }
 
+    /// Takes each hand's present turn against the body as its own, and keeps its place.
+    pub fn take_turns(&mut self, hands: &PerHand<Pose>, body: &Pose) {
+        for (grip, hand) in self.grips.iter_mut().zip(hands) {
+            grip.to.rotation = body.rotation.inverse() * hand.rotation;
+        }
+    }
+
     pub fn ease(&mut self, dt: f32) {
         for grip in self.grips.iter_mut().filter(|grip| grip.progress < 1.0) {
             grip.progress += dt / grip.seconds();

@@ -72,6 +72,7 @@ pub struct HoldState {
     is_touching: bool,
     /// The part of its velocity that the engine was not told of.
     overspin: Velocity,
+    tempo: f32,
     seconds_too_far: f32,
     seconds_with_one_hand: f32,
 }
@@ -92,6 +93,7 @@ impl HoldState {
             error: 0.0,
             is_touching: false,
             overspin: Velocity::ZERO,
+            tempo: 1.0,
             seconds_too_far: 0.0,
             seconds_with_one_hand: f32::INFINITY,
         }
@@ -157,6 +159,18 @@ impl HoldState {
         self.overspin = self.overspin.rotated(rotation);
     }
 
+    /// A held thing keeps its real speed as slow motion begins or ends, since the arm does.
+    /// Returns what its speed in the game, apart from the rig's, must be multiplied by.
+    fn change_tempo(&mut self, tempo: f32) -> f32 {
+        let ratio = tempo / std::mem::replace(&mut self.tempo, tempo);
+        if ratio == 1.0 || !self.has_stepped() {
+            return 1.0;
+        }
+        self.velocity = self.rig_velocity + (self.velocity - self.rig_velocity) * ratio;
+        self.overspin = self.overspin * ratio;
+        ratio
+    }
+
     /// Gives `body` its drive. `stiffness` multiplies a wrist's springs.
     pub fn drive(
         &mut self,
@@ -166,9 +180,12 @@ impl HoldState {
         (strength, stiffness): (Strength, f32),
         dt: f32,
     ) {
+        let ratio = self.change_tempo(body.tempo);
+        body.scale_speed(self.rig_velocity, ratio);
         // Walking takes no strength. A body against a wall did not take the last change on,
         // so it must not be given the next.
-        let share = self.carried_share(&strength, body.mass.mass, body.gravity);
+        let mass = body.mass.mass + body.load;
+        let share = self.carried_share(&strength, mass, body.gravity);
         let rig_velocity = first_hand.rig_velocity(body.center_position(), dt);
         let rig_change = rig_velocity - self.rig_velocity;
         if self.has_stepped() && !self.blocked {
@@ -180,7 +197,7 @@ impl HoldState {
 
         let effort = match self.settings.coupling {
             Coupling::Spring(wrist) => wrist.effort(stiffness, self.grasp.span()),
-            _ => strength.effort(body.mass.mass, self.grasp.span()),
+            _ => strength.effort(mass, self.grasp.span()),
         };
         body.drive = Some(Drive {
             grip: self.grasp.grip(),

@@ -27,6 +27,8 @@ pub struct HandTarget {
     pub to: f64,
     /// A force or a torque. Zero when nothing holds it.
     pub strength: f32,
+    /// The part of that which comes from wrists, on a knob.
+    pub twist_strength: f32,
     /// The rate to leave it at if they let go now.
     pub fling: f32,
 }
@@ -40,6 +42,7 @@ impl HandTarget {
             from: self.from + (other.from - self.from) * share,
             to: self.to + (other.to - self.to) * share,
             strength,
+            twist_strength: self.twist_strength + other.twist_strength,
             fling: self.fling + (other.fling - self.fling) * share as f32,
         }
     }
@@ -122,6 +125,11 @@ impl Grip {
             from,
             to: self.target,
             strength,
+            twist_strength: if guide.freedom == Freedom::Turn && self.is_on_knob(guide) {
+                torque
+            } else {
+                0.0
+            },
             fling: 0.0,
         };
         // A hand that has gone right round a stopped crank need not unwind.

@@ -7,7 +7,7 @@ mod grip;
 mod grips;
 mod guide;
 mod housing;
-mod motors;
+mod mounted;
 mod rest;
 mod state;
 
@@ -17,5 +17,6 @@ pub use grip::{Grip, HandTarget};
 pub use grips::{GrippingHand, Grips};
 pub use guide::{Freedom, Guide};
 pub use housing::is_housing;
+pub use mounted::MountedGrasp;
 pub use rest::{is_calm, is_neighbour};
 pub use state::{Anchor, Mechanism, MechanismSettings, ratio};

@@ -1,9 +1,8 @@
 use glam::Vec3;
 
 use super::grip::HandTarget;
-use super::guide::{AxisJacobian, Guide};
-use super::motors::{Motor, MotorSet};
-use crate::dynamics::{Body, Mobility, Role, Row};
+use super::guide::Guide;
+use crate::dynamics::{AxisMotor, Body, Mobility, Motor, Role, Row};
 use crate::math::{Pose, Velocity};
 
 /// The share of the hands' strength that catching up counts on for braking.
@@ -80,6 +79,8 @@ pub struct Mechanism {
     is_accelerating: bool,
     /// The hands' rate with the noise taken out, while it keeps up with them.
     fling: Option<f32>,
+    /// How many times as fast as the game the hands on it are, if there are any.
+    tempo: Option<f32>,
 }
 
 impl Mechanism {
@@ -90,6 +91,17 @@ impl Mechanism {
     /// Puts it at `value`, at rest.
     pub fn put(&mut self, value: f64) {
         (self.value, self.rate, self.fling) = (value, 0.0, None);
+    }
+
+    /// A held one keeps its real speed as slow motion begins or ends, since the arm does.
+    pub fn set_tempo(&mut self, tempo: Option<f32>) {
+        if let Some((old, new)) = std::mem::replace(&mut self.tempo, tempo).zip(tempo) {
+            self.rate *= new / old;
+        }
+    }
+
+    fn top_rate(&self, guide: &Guide) -> f32 {
+        guide.top_rate() * self.tempo.unwrap_or(1.0)
     }
 
     /// Whether it is still, and would stay so if what it leans on were taken away.
@@ -142,12 +154,13 @@ impl Mechanism {
             self.rate = fling;
         }
         let weight = jacobian.unit.linear.dot(body.gravity) * body.mass.mass;
-        let motors = self.motors(settings, &jacobian, weight, pull, dt);
-        let top = guide.top_rate();
-        let [slowest, fastest] = settings.limits.map_or([-top, top], |limits| {
-            limits.map(|limit| ((limit - self.value) as f32 / dt).clamp(-top, top))
-        });
-        let rate = motors.solve().min(fastest).max(slowest);
+        let mut motor = self.motor(settings, jacobian.inertia, pull, dt);
+        motor.impulse += weight * dt;
+        let (motors, [slowest, fastest]) = (
+            motor.acting_on(jacobian.inertia, self.rate),
+            motor.rate_limits,
+        );
+        let rate = motor.solve(jacobian.inertia, self.rate);
         // A weak spring takes many ticks to get a heavy door going.
         self.is_accelerating = rate.abs() >= STILL_RATE.min(self.rate.abs() + STILL_RATE * dt);
         let rate = if self.is_accelerating || pull.strength > 0.0 {
@@ -174,8 +187,15 @@ impl Mechanism {
 
     /// Moves on by the velocity that the solve gave its body.
     pub fn advance(&mut self, settings: &MechanismSettings, velocity: &Velocity, dt: f32) {
-        let rate = self.rate_row.speed(velocity) - self.rate_row.target_speed;
-        let top = settings.guide.top_rate();
+        self.advance_at(
+            settings,
+            self.rate_row.speed(velocity) - self.rate_row.target_speed,
+            dt,
+        );
+    }
+
+    pub fn advance_at(&mut self, settings: &MechanismSettings, rate: f32, dt: f32) {
+        let top = self.top_rate(&settings.guide);
         self.rate = if settings.locked || !rate.is_finite() {
             0.0
         } else {
@@ -193,31 +213,32 @@ impl Mechanism {
             .unwrap_or(value);
     }
 
-    /// The spring and the damping are implicit, which makes them extra inertia:
-    /// `(I·(1 + c·dt) + k·dt²)·rate = I·last_rate + (weight + k·(rest - value))·dt`.
-    fn motors(
+    /// `(I·(1 + c·dt) + k·dt²)·rate = I·last_rate + k·(rest - value)·dt`, before the motors.
+    pub(super) fn motor(
         &self,
         settings: &MechanismSettings,
-        jacobian: &AxisJacobian,
-        weight: f32,
+        inertia: f32,
         pull: &HandTarget,
         dt: f32,
-    ) -> MotorSet<3> {
-        let spring = settings.spring_stiffness * (settings.spring_rest - self.value) as f32;
-        let inertia =
-            jacobian.inertia * (1.0 + settings.damping * dt) + settings.spring_stiffness * dt * dt;
-        let friction = Motor {
-            rate: 0.0,
-            max_impulse: settings.friction * dt,
-        };
-        MotorSet {
-            inertia,
-            free_rate: (jacobian.inertia * self.rate + (weight + spring) * dt) / inertia,
+    ) -> AxisMotor {
+        let (top, friction) = (
+            self.top_rate(&settings.guide),
+            Motor {
+                rate: 0.0,
+                max_impulse: settings.friction * dt,
+            },
+        );
+        AxisMotor {
             motors: [
                 friction,
                 self.detent_motor(settings, dt),
-                self.hand_motor(pull, jacobian.inertia, dt),
+                self.hand_motor(pull, inertia, dt),
             ],
+            impulse: settings.spring_stiffness * (settings.spring_rest - self.value) as f32 * dt,
+            added_inertia: (inertia * settings.damping + settings.spring_stiffness * dt) * dt,
+            rate_limits: settings.limits.map_or([-top, top], |limits| {
+                limits.map(|limit| ((limit - self.value) as f32 / dt).clamp(-top, top))
+            }),
         }
     }
 

@@ -49,20 +49,29 @@ pub(super) struct TrackerStep {
     pub expected_seconds: f32,
 }
 
+pub(super) struct Interval {
+    pub seconds: f32,
+    /// How many of the last poses have turned out to be stale. `seconds` is from the one before them.
+    pub retracted: usize,
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Stamper {
     last_reported: Velocity,
     /// The clock's time since the last pose that was not stale, and since the last that moved.
     skipped_seconds: f32,
     still_seconds: f32,
+    /// The speed before it stood still, and how many repeats were taken for rest since.
+    moving_speed: f32,
+    repeats: usize,
     /// The sums of a least-squares fit of `mean velocity - reported = acceleration·lead`.
     lead_product: f32,
     lead_square: f32,
 }
 
 impl Stamper {
-    /// The seconds that a step took. `None` if the pose is an old one again.
-    pub fn interval(&mut self, new: &TrackerStep) -> Option<f32> {
+    /// How long a step took. `None` if the pose is an old one again.
+    pub fn interval(&mut self, new: &TrackerStep) -> Option<Interval> {
         let last = std::mem::replace(&mut self.last_reported, new.reported);
 
         let expected = new.expected_seconds + std::mem::take(&mut self.skipped_seconds);
@@ -76,6 +85,10 @@ impl Stamper {
                 }
                 false => self.still_seconds == 0.0,
             };
+        if self.still_seconds == 0.0 {
+            self.moving_speed = new.last_speed;
+        }
+        let still_seconds = self.still_seconds;
         self.still_seconds = if is_repeat {
             self.still_seconds + new.expected_seconds
         } else {
@@ -85,14 +98,35 @@ impl Stamper {
             self.skipped_seconds = expected;
             return None;
         }
+        let repeats = std::mem::take(&mut self.repeats);
+        if is_repeat {
+            self.repeats = repeats + 1;
+        } else if repeats > 0 && self.went_on_unseen(new, still_seconds) {
+            return Some(Interval {
+                seconds: still_seconds + new.expected_seconds,
+                retracted: repeats,
+            });
+        }
         let is_telling = !is_repeat
             && length(&last).min(length(&new.reported)) > MIN_SPEED
             && length(&(new.reported - last)) < GLITCH_SPEED;
-        Some(if is_telling {
+        let seconds = if is_telling {
             self.weigh(new, last, expected)
         } else {
             expected
+        };
+        Some(Interval {
+            seconds,
+            retracted: 0,
         })
+    }
+
+    /// With no velocity, a run of stale poses looks like a stop until the hand turns up further on.
+    fn went_on_unseen(&self, new: &TrackerStep, still_seconds: f32) -> bool {
+        new.reported == Velocity::ZERO
+            && self.moving_speed > MIN_SPEED
+            && still_seconds < LONGEST_STALE_SECONDS
+            && length(&new.step) > self.moving_speed * (new.expected_seconds + still_seconds / 2.0)
     }
 
     /// How old a reported velocity is. Until more is known, it is the mean over its step.

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::clock::Clock;
 use super::jump::MotionLimits;
 use super::playback::{LONGEST_GUESS, Playback};
-use super::stamp::{self, Stamper, TrackerStep};
+use super::stamp::{self, Interval, Stamper, TrackerStep};
 use super::throw::{self, WINDOW};
 use crate::math::{Pose, Velocity, blend, turn_between};
 
@@ -128,7 +128,7 @@ impl Track {
         let unscaled = |velocity: Velocity| {
             Velocity::new(velocity.linear / limits.world_scale(), velocity.angular)
         };
-        let Some(seconds) = self.stamper.interval(&TrackerStep {
+        let Some(Interval { seconds, retracted }) = self.stamper.interval(&TrackerStep {
             step: unscaled(Velocity::between(&self.latest(), &pose, Vec3::ZERO, 1.0)),
             reported: unscaled(velocity),
             last_speed: stamp::length(&unscaled(self.samples[0].velocity)),
@@ -136,6 +136,7 @@ impl Track {
         }) else {
             return;
         };
+        self.retract(retracted.min(self.count - 1));
         self.reports_velocity |= velocity.linear != Vec3::ZERO;
         self.is_velocity_reported = velocity.linear != Vec3::ZERO;
         let slip = self.restamp(clock.frame_time, seconds);
@@ -279,6 +280,13 @@ impl Track {
 
     fn play_time(&self, clock: &Clock) -> f64 {
         clock.tick_time - f64::from(self.playback.lag)
+    }
+
+    /// Forgets the newest samples. The ticks stood still for them, so they go on from before them.
+    fn retract(&mut self, count: usize) {
+        self.playback.lag += (self.samples[0].time - self.samples[count].time) as f32;
+        self.samples.rotate_left(count);
+        self.count -= count;
     }
 
     /// Moves the history in time so that it ends `seconds` before `time`, and returns by how much.

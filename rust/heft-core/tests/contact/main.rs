@@ -2,11 +2,12 @@
 
 mod clutter;
 mod fits;
+mod joints;
 mod seams;
 
 use fastrand::Rng;
 use glam::{Affine3A, Quat, Vec3};
-use heft_core::dynamics::{Body, ContactCache, Drive, Mass, PairRules, Role, Scene};
+use heft_core::dynamics::{Body, ContactCache, Drive, Joint, Mass, PairRules, Role, Scene};
 use heft_core::geometry::{Collider, Shape, nearest};
 use heft_core::grip::{Strength, Wrist};
 use heft_core::math::{Pose, Velocity, blend, rotate_tensor};
@@ -26,6 +27,7 @@ struct Thing {
 /// solver pairs them.
 struct Room {
     things: Vec<Thing>,
+    joints: Vec<Joint>,
     is_spring: bool,
     hand: Pose,
     impacts: usize,
@@ -37,6 +39,7 @@ impl Room {
     fn holding(collider: Collider, pose: Pose, mass: f32) -> Self {
         let mut room = Self {
             things: Vec::new(),
+            joints: Vec::new(),
             is_spring: false,
             hand: pose,
             impacts: 0,
@@ -62,6 +65,17 @@ impl Room {
         for (id, thing) in self.things.iter().enumerate() {
             thing.describe(self.scene.add(id as u64));
         }
+        let (mut rules, mut load) = (PairRules::default(), 0.0);
+        for joint in &self.joints {
+            let [above, own] = joint.ends.map(|end| end.body().unwrap());
+            [above, own]
+                .into_iter()
+                .for_each(|body| rules.join_group(body, 0));
+            self.scene.bodies_mut()[own as usize].role = Role::Driven;
+            load += self.things[own as usize].mass;
+            self.scene.add_joint(*joint);
+        }
+        self.scene.bodies_mut()[0].load = load;
         let effort = match self.is_spring {
             true => Wrist {
                 linear_stiffness: 8000.0,
@@ -73,7 +87,7 @@ impl Room {
                 force: 400.0,
                 torque: 60.0,
             }
-            .effort(self.things[0].mass, 0.0),
+            .effort(self.things[0].mass + load, 0.0),
         };
         let (held, from) = (
             &mut self.scene.bodies_mut()[0],
@@ -88,8 +102,7 @@ impl Room {
                 effort,
             }),
         );
-        self.scene
-            .solve(DT, &mut self.cache, &mut PairRules::default());
+        self.scene.solve(DT, &mut self.cache, &mut rules);
         self.cache.age(DT);
 
         self.impacts += self.scene.impacts_of(0).count();
@@ -99,6 +112,7 @@ impl Room {
                 thing.velocity = body.velocity;
             }
             thing.pose = thing.velocity.advance(&body.pose, body.center, DT);
+            thing.velocity = body.tangent_velocity.unwrap_or(thing.velocity);
         }
     }
 

@@ -244,3 +244,26 @@ fn the_strongest_pulse_is_always_the_one_that_plays() {
         }
     }
 }
+
+#[test]
+fn runs_of_stale_poses_with_no_velocity_spoil_no_throw() {
+    for seed in 0..200 {
+        let rng = &mut Rng::with_seed(seed);
+        let runtime = Runtime {
+            latency: None,
+            has_display_time: false,
+        };
+        let mut player = Player::new(quickening_arc(between(rng, 3.0, 8.0)), runtime);
+        let mut stale = 0;
+        for frame in 0..36 {
+            stale += 1;
+            if (20..35).contains(&frame) && stale < 5 && rng.bool() {
+                player.frame(0.0, 1);
+            } else {
+                player.frame(FRAME * std::mem::take(&mut stale) as f32, 1);
+            }
+        }
+        let (share, _) = player.throw_error();
+        assert!(share < 0.15, "seed {seed}: {share} off");
+    }
+}

@@ -126,9 +126,14 @@ pub fn follow_tree<T: Described>(node: &mut T, what: impl Into<i32>) {
 /// Has a node described again. A setter runs while its node is bound, so this only leaves a message.
 pub fn changed(node: InstanceId, update: Update) {
     // Reading a node that another thread is still setting up would race with it.
-    if may_enter(node) || is_in_tree(node) {
+    if engine::is_main_thread() {
         inbox::post(Message::Changed(node, update));
     }
+}
+
+/// Whether this thread may write a node's settings. It logs an error if not.
+pub fn may_change(node: InstanceId) -> bool {
+    may_enter(node) || !is_in_tree(node)
 }
 
 pub fn shut_down() {

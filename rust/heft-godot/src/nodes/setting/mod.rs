@@ -101,6 +101,9 @@ impl<T: Value> Setting<T> {
     }
 
     fn set(&mut self, given: T::Stored) {
+        if !runtime::may_change(self.owner.id) {
+            return;
+        }
         let name = self.name;
         match (self.check)(given.clone(), &self.limits) {
             Verdict::Accepted(value) => self.value = value,
@@ -169,8 +172,10 @@ impl<T: Inherits<Node>> Link<T> {
     }
 
     pub fn put(&mut self, node: Option<&Gd<T>>) {
-        self.target = node.map(Gd::instance_id_unchecked);
-        self.owner.announce_change();
+        if runtime::may_change(self.owner.id) {
+            self.target = node.map(Gd::instance_id_unchecked);
+            self.owner.announce_change();
+        }
     }
 }
 

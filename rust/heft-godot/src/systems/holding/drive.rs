@@ -79,9 +79,9 @@ fn drive(hold: &mut Hold, hands: &PerHand<&Hand>, world: &mut World) -> Option<b
         .sum();
 
     let (key, body) = world.submit(hold.body, rigid)?;
+    (hold.key, body.material, body.tempo) = (Some(key), material, tempo);
     hold.state
         .drive(body, targets, motions[0], (strength, stiffness), dt);
-    (hold.key, body.material, body.tempo) = (Some(key), material, tempo);
     let id = body.id;
     if !hold.profile.is_swept {
         world.solver.rules().pass_through_all(id);

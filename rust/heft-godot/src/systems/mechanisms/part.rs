@@ -2,6 +2,7 @@
 
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
+use heft_core::dynamics::MAX_SPIN;
 use heft_core::grip::Pulse;
 use heft_core::math::{Pose, Velocity, rotate_tensor};
 use heft_core::mechanism::{
@@ -113,6 +114,8 @@ impl Part {
             (&guide, self.mechanism.value),
         );
         let target = self.grips.pull(hands, at, &anchor, &world.clock);
+        self.mechanism
+            .set_tempo((!self.grips.is_empty()).then(|| world.clock.tempo()));
         let key = world.stage(self.body, &rigid)?;
         let body = world.solver.staged(key);
         let forced = rigid.constant_acceleration();
@@ -144,6 +147,8 @@ impl Part {
         self.mechanism.advance(&self.settings, &body.velocity, dt);
         let end = self.mechanism.pose(&self.settings.guide, &anchor.end);
         let velocity = Velocity::between(&body.pose, &end, rigid.center, dt);
+        // What the engine would cap must not read back as a blow. The next tick places it anyway.
+        let velocity = velocity * (0.9 * MAX_SPIN / velocity.angular.length()).min(1.0);
         rigid.write(velocity, dt);
         self.written = WrittenVelocity::new(velocity, rigid.gravity, dt);
         let is_still = self.mechanism.is_at_rest()
