@@ -23,6 +23,8 @@ static func all() -> Array[Dictionary]:
 		_case("low-cargo", "low_cargo", 2222),
 		_case("pull", "pull", 1000),
 		_case("panel", "panel", 200),
+		_case("flail", "jointed", 10, [false]).merged({allowance = 300.0}),
+		_case("ragdoll", "jointed", 15, [true]).merged({allowance = 300.0}),
 	]
 
 
@@ -38,8 +40,8 @@ static func _case(name: String, file: String, size: int, more := []) -> Dictiona
 	return {name = name, size = size, scenes = scenes}
 
 
-static func is_met(heft, baseline) -> bool:
+static func is_met(case: Dictionary, heft, baseline) -> bool:
 	return (
-		heft.mean() <= MEAN_RATIO * baseline.mean() + MEAN_ALLOWANCE
+		heft.mean() <= MEAN_RATIO * baseline.mean() + case.get("allowance", MEAN_ALLOWANCE)
 		and heft.worst() <= baseline.worst() + WORST_ALLOWANCE
 	)

@@ -110,8 +110,8 @@ func _measure_content(case: Dictionary) -> void:
 	for timing: Timing in of.values():
 		cells.append("%.2f, %.2f" % [timing.mean() / 1000.0, timing.worst() / 1000.0])
 	cells += [of.heft.mean() / of.small_heft.mean(), of.baseline.mean() / of.small_baseline.mean()]
-	var is_met := ContentCases.is_met(of.heft, of.baseline)
-	is_met = is_met and ContentCases.is_met(of.small_heft, of.small_baseline)
+	var is_met := ContentCases.is_met(case, of.heft, of.baseline)
+	is_met = is_met and ContentCases.is_met(case, of.small_heft, of.small_baseline)
 	cells += ["yes" if is_met else "NO", _notes(of)]
 	print("| %s | %d | %s | %s | %s | %s | %.1f | %.1f | %s | %s |" % cells)
 

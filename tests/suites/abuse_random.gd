@@ -113,7 +113,8 @@ func _inspect() -> void:
 	if is_heft(sample) and find_unsound_getter(sample):
 		_fail("%s.%s is unsound" % [sample.name, find_unsound_getter(sample)])
 	if sample.has_method("get_held") and sample.get_held():
-		if not sample.get_held().get_hands().has(sample):
+		var knows := func(node): return node.has_method("get_hands") and sample in node.get_hands()
+		if not ([sample.get_held()] + sample.get_held().get_children()).any(knows):
 			_fail("%s holds a body that does not know it" % sample.name)
 
 

@@ -147,6 +147,37 @@ func paddle_on(title: String) -> float:
 	return distance
 
 
+func test_the_lever_unlatches_its_door():
+	await add_level()
+	var door = place("lever_door", at(0, 0, -0.7)).get_node("Hinge")
+	await take(Vector3(0.22, 1.06, -0.63))
+	await reach(right, at(0.22, 1.06, -0.55))
+	check_equal("radians with the lever up", door.value, 0.0)
+	await reach(right, at(0.25, 0.98, -0.63))
+	await reach(right, at(0.1, 0.98, -0.27), 1.0)
+	check_between("radians with the lever down", -door.value, 0.45, 0.65)
+	await reach(right, at(0.22, 1.06, -0.7), 1.0)
+	await seconds(0.3)
+	check("it latches again", door.locked)
+
+
+func test_the_chest_opens_and_is_carried_with_what_is_in_it():
+	await add_level()
+	var chest = place("chest", at(0, 0, -0.7))
+	var cube = place("grabbable", at(0, 0.085, -0.7))
+	await take(Vector3(0, 0.27, -0.52))
+	for step in [Vector2(0.42, -0.57), Vector2(0.55, -0.7), Vector2(0.58, -0.95)]:
+		await reach(right, at(0, step.x, step.y), 0.3)
+	check_at_least("radians of the lid", chest.get_node("Lid").value, 1.6)
+	right.grip = 0.0
+	await take(Vector3(0.29, 0.18, -0.7))
+	await reach(right, at(0.29, 0.9, -0.7), 1.0)
+	rig.teleport(at(6, 0, 0, turned(Vector3.UP, 90)))
+	await seconds(0.5)
+	check_near("the cube in the chest", chest.to_local(cube.position), Vector3(0, 0.08, 0), 0.03)
+	check_at_least("x of the chest", chest.position.x, 5.0)
+
+
 func test_the_arcade_board_outruns_the_realistic_one():
 	place("water")
 	rig = place("rig")

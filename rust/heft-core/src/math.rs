@@ -39,6 +39,18 @@ impl Velocity {
         Self::new(self.at(arm), self.angular)
     }
 
+    /// The same step of `seconds` from `pose`, for a body whose local centre is the second and not the first.
+    pub fn recentered(&self, pose: &Pose, [from, to]: [Vec3; 2], seconds: f32) -> Self {
+        if from == to {
+            return *self;
+        }
+        let arm = pose.transform_vector(to - from);
+        Self::new(
+            self.linear + (Quat::from_scaled_axis(self.angular * seconds) * arm - arm) / seconds,
+            self.angular,
+        )
+    }
+
     pub fn rotated(&self, rotation: Quat) -> Self {
         Self::new(rotation * self.linear, rotation * self.angular)
     }

@@ -18,6 +18,13 @@ mod entry {
 
     #[gdextension]
     unsafe impl ExtensionLibrary for Heft {
+        /// A joint must be seen as it is made, which may be long before any Heft node is.
+        fn on_stage_init(stage: InitStage) {
+            if stage == InitStage::Scene && crate::engine::is_main_thread() {
+                crate::runtime::start();
+            }
+        }
+
         fn on_stage_deinit(stage: InitStage) {
             if stage == InitStage::Scene {
                 crate::runtime::shut_down();

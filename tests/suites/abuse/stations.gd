@@ -45,6 +45,40 @@ class Grabbing:
 		_keep_holding("hand", "cube")
 
 
+class Assemblies:
+	extends Station
+
+	func find_fault() -> String:
+		var gap: float = parts.handle.global_position.distance_to(parts.hand.global_position)
+		return _fault_unless_near("the handle's distance from the hand", gap, 0.0, 0.02)
+
+	func restart() -> void:
+		super()
+		if has("handle") and has("link") and has("joint"):
+			parts.joint.node_b = NodePath()
+			parts.joint.node_a = parts.handle.get_path()
+			parts.joint.node_b = parts.link.get_path()
+
+	func _build() -> void:
+		_add_floor()
+		_add("hand", &"HeftHand", {position = Vector3(0, 1, 0)})
+		var handle = _add_body("handle", &"RigidBody3D", Shapes.cube(0.1), _at(0, 1, 0))
+		_add("grabbable", &"HeftGrabbable", {}, handle)
+		_add_body("link", &"RigidBody3D", Shapes.cube(0.1), _at(0, 0.8, 0))
+		var ends := {position = Vector3(0, 0.9, 0), node_a = ^"../Handle", node_b = ^"../Link"}
+		ends.exclude_nodes_from_collision = false
+		# Godot Physics would fling a link whose handle the random player has moved away.
+		if not _test.is_jolt():
+			ends["params/impulse_clamp"] = 0.5
+		_add("joint", &"PinJoint3D", ends)
+		parts.lid = _test.add_body(&"VelocityHinge", Shapes.cube(0.05), _at(0, 0.1, 0), {}, handle)
+
+	func _stir() -> void:
+		put("hand", _at(0.2 * _swell(), 1, 0, Basis(Vector3.UP, _swell())))
+		if has("grabbable") and parts.grabbable.get_parent() == parts.handle:
+			_keep_holding("hand", "handle")
+
+
 class Hinges:
 	extends Station
 
@@ -195,4 +229,5 @@ static func kinds() -> Dictionary:
 		paddling = Paddling,
 		gloves = Gloves,
 		pearls = Pearls,
+		assemblies = Assemblies,
 	}

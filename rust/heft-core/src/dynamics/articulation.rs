@@ -427,6 +427,12 @@ impl Articulation {
                 self.joints[index].travel = end - start;
             }
         }
+        self.links
+            .iter()
+            .for_each(|link| cache.store_tension(bodies[link.body].id, link.tension));
+        if !self.joints.iter().any(|joint| joint.is_solved_again) {
+            return;
+        }
         self.read(bodies);
         self.targets.clear();
         self.targets
@@ -435,7 +441,6 @@ impl Articulation {
             .project(&mut self.velocities, |row| self.targets[row]);
         for (link, velocity) in self.links.iter().zip(&self.velocities) {
             bodies[link.body].tangent_velocity = Some(*velocity);
-            cache.store_tension(bodies[link.body].id, link.tension);
         }
     }
 

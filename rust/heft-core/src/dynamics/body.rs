@@ -7,7 +7,7 @@ use super::mass::{Mass, Mobility};
 use super::row::Row;
 use super::supports::Supports;
 use crate::geometry::{Collider, Path, SupportPlane};
-use crate::math::{Aabb, BoundingVolume, Pose, Velocity};
+use crate::math::{Aabb, BoundingVolume, Pose, Velocity, rotate_tensor};
 
 /// A resting body is given back what it fell in this tick, and up to this many times that again.
 const RESTING_FALLS: f32 = 2.0;
@@ -158,6 +158,30 @@ impl Body {
         self.path(dt).at(1.0)
     }
 
+    pub fn is_jointed(&self) -> bool {
+        self.link.is_some()
+    }
+
+    /// Makes a rigid part of it from a mass whose centre and axes are at `place` in its own space.
+    pub fn add_mass(&mut self, part: Mass, place: &Pose, dt: f32) {
+        let total = self.mass.mass + part.mass;
+        let center = self.center.lerp(place.translation, part.mass / total);
+        let part = Mass {
+            inertia: rotate_tensor(part.inertia, self.pose.rotation * place.rotation),
+            ..part
+        };
+        let about =
+            |mass: &Mass, own: Vec3| mass.inertia_about(self.pose.transform_vector(own - center));
+        self.mass = Mass {
+            mass: total,
+            inertia: about(&self.mass, self.center) + about(&part, place.translation),
+        };
+        self.free_velocity = self
+            .free_velocity
+            .recentered(&self.pose, [self.center, center], dt);
+        self.center = center;
+    }
+
     /// Whether it was loose and something pushed it.
     pub fn was_pushed(&self) -> bool {
         self.role == Role::Dynamic && self.velocity != self.free_velocity
@@ -203,13 +227,6 @@ impl Body {
                 Some(velocity.advance(&self.end_pose(dt), self.center, -dt)),
             ),
             false => (self.velocity, None),
-        }
-    }
-
-    /// Multiplies the part of its free velocity that is not `frame`'s.
-    pub fn scale_speed(&mut self, frame: Velocity, factor: f32) {
-        if factor != 1.0 {
-            self.free_velocity = frame + (self.free_velocity - frame) * factor;
         }
     }
 

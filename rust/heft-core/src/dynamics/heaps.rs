@@ -9,7 +9,7 @@ use super::body::{Body, Role};
 use super::broad_phase::is_light;
 use super::row::Row;
 use super::scene::{Scene, Step};
-use crate::geometry::ray_hits;
+use crate::geometry::ray_cast;
 
 /// In m/s. A pinned heap still gives way and spreads, but under a force that an engine can bear.
 const YIELD_SPEED: f32 = 0.15;
@@ -79,7 +79,7 @@ impl Scene {
             .iter()
             .filter(|wall| wall.role == Role::Fixed)
             .any(|wall| {
-                ray_hits(body.center_position(), ray, &wall.collider, &wall.pose)
+                ray_cast(body.center_position(), ray, &wall.collider, &wall.pose).is_some()
                     && step.filter.rules().is_obstacle(body, wall)
             })
     }
@@ -111,7 +111,7 @@ impl Scene {
         for member in &heap[..pinned] {
             let (driven, direction) = (&self.bodies[index], member.step.normalize());
             let back = -direction * self.bodies[member.index].radius() - member.step;
-            if ray_hits(member.center, back, &driven.collider, &driven.pose) {
+            if ray_cast(member.center, back, &driven.collider, &driven.pose).is_some() {
                 let arm = member.center - driven.center_position();
                 let row = Row {
                     linear: direction,

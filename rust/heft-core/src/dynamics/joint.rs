@@ -90,6 +90,8 @@ pub struct Joint {
     pub axes: JointAxes,
     /// For one of the coordinates that are not locked.
     pub motor: Option<(usize, AxisMotor)>,
+    /// Whether an engine has the same joint, and will solve it again.
+    pub is_solved_again: bool,
     /// The result: how far the motor's coordinate moves in this tick.
     pub travel: f32,
 }
@@ -100,6 +102,7 @@ impl Joint {
             ends,
             axes,
             motor: None,
+            is_solved_again: false,
             travel: 0.0,
         }
     }

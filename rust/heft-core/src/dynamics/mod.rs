@@ -7,6 +7,7 @@ mod broad_phase;
 mod budget;
 mod cache;
 mod contact;
+mod divergence;
 mod drive;
 mod factor;
 mod filter;
@@ -28,6 +29,7 @@ mod velocities;
 
 pub use body::{Body, BodyId, Material, Role};
 pub use cache::{ContactCache, Impact};
+pub use divergence::find_divergence;
 pub use drive::{Drive, Effort, MAX_SPIN};
 pub use filter::{PairFilter, PairRules};
 pub use islands::{Islands, QueryPlan, QuerySphere};

@@ -20,6 +20,6 @@ pub use mesh::Mesh;
 pub use path::Path;
 pub(crate) use sweep::{GRAZE, MIN_CLEARANCE, PairSweep, each_close_pair};
 pub use sweep::{
-    Hit, SKIN, are_within, first_touch, free_share, nearest, nearest_to_point, ray_hits, sweep,
+    Hit, SKIN, are_within, first_touch, free_share, nearest, nearest_to_point, ray_cast, sweep,
 };
 pub(crate) use touch::{PieceContact, SupportPlane};

@@ -90,15 +90,14 @@ pub fn are_within(a: &Collider, pose_a: &Pose, b: &Collider, pose_b: &Pose, with
 static POINT: LazyLock<Collider> =
     LazyLock::new(|| Collider::of(&Shape::Sphere { radius: 0.0 }, Affine3A::IDENTITY));
 
-/// Whether the line from a global point along `ray` meets a still collider.
-pub fn ray_hits(from: Vec3, ray: Vec3, b: &Collider, pose: &Pose) -> bool {
+/// Where the line from a global point along `ray` meets a still collider.
+pub fn ray_cast(from: Vec3, ray: Vec3, b: &Collider, pose: &Pose) -> Option<Hit> {
     first_touch(
         &POINT,
         &Path::shift(Pose::from_translation(from), ray),
         b,
         &Path::still(*pose),
     )
-    .is_some()
 }
 
 /// As [`nearest`], from a global point.

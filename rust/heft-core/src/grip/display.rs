@@ -76,6 +76,11 @@ impl HoldView {
         )
     }
 
+    /// The part of the rig's move since the tick that the body goes along with.
+    pub fn rig_shift(&self, hold: &HoldState) -> Pose {
+        blend(&self.with_hands, &self.with_rig, hold.carried_share) * self.with_hands.inverse()
+    }
+
     /// A whole door turned with the wrist would mean nothing, so a guided body's ghost only shifts.
     pub fn ghost_pose(&self, hold: &HoldState) -> Pose {
         if hold.settings.coupling.is_driven() {
@@ -88,24 +93,27 @@ impl HoldView {
     }
 }
 
-/// The pose at which to draw one of an island's solved bodies: as far from where its tick ends
-/// towards `wanted` as its obstacles allow, `lead` seconds later. `drawn` gives the pose of any
-/// other that is drawn in this way.
-pub fn drawable_pose(
+/// How far one of an island's solved bodies can be drawn from where its tick ends towards `wanted`,
+/// `lead` seconds later. `drawn` gives the pose of any other that is drawn in this way.
+pub fn drawable_share(
     (bodies, own): (&[Body], usize),
     wanted: Pose,
     [dt, lead]: [f32; 2],
     drawn: impl Fn(BodyId) -> Option<Pose>,
     filter: &mut impl PairFilter,
-) -> Pose {
+) -> f32 {
     let body = &bodies[own];
     let path = Path::between(body.end_pose(dt), wanted, body.center);
     if path.step.linear.length() + path.step.angular.length() * body.radius() <= UNSWEPT_DISTANCE {
-        return wanted;
+        return 1.0;
     }
     let mut share = 1.0_f32;
     for other in bodies {
-        if other.id == body.id || other.was_pushed() || !filter.rules().is_obstacle(body, other) {
+        if other.id == body.id
+            || other.was_pushed()
+            || (body.is_jointed() && other.is_jointed())
+            || !filter.rules().is_obstacle(body, other)
+        {
             continue;
         }
         let onward = || Path {
@@ -119,5 +127,5 @@ pub fn drawable_pose(
             share = share.min(hit.fraction);
         }
     }
-    if share < 1.0 { path.at(share) } else { wanted }
+    share
 }

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use super::carriage::Carriage;
 use super::grasp::{Grasp, MAX_HANDS, PerHand};
 use super::strength::Strength;
 use super::wrist::{Strain, Wrist};
@@ -48,7 +49,7 @@ pub struct HoldSettings {
     pub throw_scale: f32,
 }
 
-/// Each tick: [`Self::aim`], [`Self::drive`], solve, [`Self::review`], [`Self::slipping_hand`].
+/// Each tick: [`Self::take_jump`], [`Self::aim`], [`Self::drive`], solve, [`Self::review`], [`Self::slipping_hand`].
 pub struct HoldState {
     pub settings: HoldSettings,
     pub grasp: Grasp,
@@ -60,6 +61,10 @@ pub struct HoldState {
     pub blocked: bool,
     /// A jump of the hands that no step has acted on yet.
     pub jump: Option<Jump>,
+    /// Whether a joint keeps it from going along with the rig.
+    pub is_anchored: bool,
+    /// That of the latest tick.
+    pub carriage: Option<Carriage>,
 
     /// `None` before the first step.
     target: Option<Pose>,
@@ -72,7 +77,8 @@ pub struct HoldState {
     is_touching: bool,
     /// The part of its velocity that the engine was not told of.
     overspin: Velocity,
-    tempo: f32,
+    /// Where the first hand ended the latest tick.
+    hand_end: Pose,
     seconds_too_far: f32,
     seconds_with_one_hand: f32,
 }
@@ -93,7 +99,9 @@ impl HoldState {
             error: 0.0,
             is_touching: false,
             overspin: Velocity::ZERO,
-            tempo: 1.0,
+            hand_end: pose,
+            carriage: None,
+            is_anchored: false,
             seconds_too_far: 0.0,
             seconds_with_one_hand: f32::INFINITY,
         }
@@ -122,34 +130,30 @@ impl HoldState {
         let from = self.grasp.target(&hands.map(|motion| motion.start));
         self.grasp.ease(dt);
         let to = self.grasp.target(&hands.map(|motion| motion.end));
-        let grip = self.grasp.grip();
-        let is_far_from = |other: &Pose| {
-            self.is_out_of_reach(
-                pose.transform_point(grip)
-                    .distance(other.transform_point(grip)),
-            )
-        };
-        if is_far_from(&self.pose) {
-            if is_far_from(&from) {
-                return None;
-            }
-            // The game has carried it along with its player already.
-            self.jump = None;
-        }
-        Some([from, to])
+        (!self.is_far(pose, &self.pose) || !self.is_far(pose, &from)).then_some([from, to])
     }
 
     /// The share of the rig's motion that the body takes on for free.
     pub fn carried_share(&self, strength: &Strength, mass: f32, gravity: Vec3) -> f32 {
         match self.settings.coupling {
+            _ if self.is_anchored => 0.0,
             Coupling::Spring(_) => 1.0,
             _ => strength.carried_share(mass, gravity.length()),
         }
     }
 
-    /// Returns a pending jump with the move that takes the body along to the target `from`.
-    pub fn take_jump(&mut self, from: &Pose) -> Option<(Jump, Pose)> {
-        Some((self.jump.take()?, *from * self.target?.inverse()))
+    /// Returns a pending jump, with the move that takes a body that is found at `pose` along.
+    pub fn take_jump(&mut self, hands: &PerHand<&Motion>, pose: &Pose) -> Option<(Jump, Pose)> {
+        let jump = self.jump.take()?;
+        if !self.settings.coupling.is_driven() {
+            return Some((
+                jump,
+                hands[0].start * self.carriage.map(|_| self.hand_end)?.inverse(),
+            ));
+        }
+        let from = self.grasp.target(&hands.map(|motion| motion.start));
+        // The game may have carried it along with its player already.
+        (!self.is_far(pose, &self.pose)).then_some((jump, from * self.target?.inverse()))
     }
 
     /// Call when the body has been carried over a jump that turned it.
@@ -159,16 +163,36 @@ impl HoldState {
         self.overspin = self.overspin.rotated(rotation);
     }
 
-    /// A held thing keeps its real speed as slow motion begins or ends, since the arm does.
-    /// Returns what its speed in the game, apart from the rig's, must be multiplied by.
-    fn change_tempo(&mut self, tempo: f32) -> f32 {
-        let ratio = tempo / std::mem::replace(&mut self.tempo, tempo);
-        if ratio == 1.0 || !self.has_stepped() {
-            return 1.0;
-        }
-        self.velocity = self.rig_velocity + (self.velocity - self.rig_velocity) * ratio;
-        self.overspin = self.overspin * ratio;
-        ratio
+    /// Call once in a tick, unless [`Self::drive`] is. `center` is the body's global centre of mass.
+    pub fn carry(
+        &mut self,
+        first_hand: &Motion,
+        center: Vec3,
+        share: f32,
+        tempo: f32,
+        dt: f32,
+    ) -> Carriage {
+        let last = self.carriage.map(|last| last.tempo);
+        let rig_velocities = [self.rig_velocity, first_hand.rig_velocity(center, dt)];
+        // A body against a wall did not take the last change on, so it must not be given the next.
+        let added_share = if last.is_some() && !self.blocked {
+            share
+        } else {
+            0.0
+        };
+        let quickening = last.map_or(1.0, |last| tempo / last);
+        self.velocity = rig_velocities[1] + (self.velocity - self.rig_velocity) * quickening;
+        (self.rig_velocity, self.carried_share, self.overspin) =
+            (rig_velocities[1], share, self.overspin * quickening);
+        self.hand_end = first_hand.end;
+        *self.carriage.insert(Carriage {
+            origin: center,
+            rig_velocities,
+            share,
+            added_share,
+            tempo,
+            quickening,
+        })
     }
 
     /// Gives `body` its drive. `stiffness` multiplies a wrist's springs.
@@ -180,21 +204,12 @@ impl HoldState {
         (strength, stiffness): (Strength, f32),
         dt: f32,
     ) {
-        let ratio = self.change_tempo(body.tempo);
-        body.scale_speed(self.rig_velocity, ratio);
-        // Walking takes no strength. A body against a wall did not take the last change on,
-        // so it must not be given the next.
         let mass = body.mass.mass + body.load;
         let share = self.carried_share(&strength, mass, body.gravity);
-        let rig_velocity = first_hand.rig_velocity(body.center_position(), dt);
-        let rig_change = rig_velocity - self.rig_velocity;
-        if self.has_stepped() && !self.blocked {
-            body.free_velocity += rig_change * share;
-        }
+        self.carry(first_hand, body.center_position(), share, body.tempo, dt)
+            .apply(body);
         body.free_velocity += self.overspin;
-        self.velocity += rig_change;
-        (self.pose, self.rig_velocity, self.carried_share) = (body.pose, rig_velocity, share);
-
+        self.pose = body.pose;
         let effort = match self.settings.coupling {
             Coupling::Spring(wrist) => wrist.effort(stiffness, self.grasp.span()),
             _ => strength.effort(mass, self.grasp.span()),
@@ -205,7 +220,6 @@ impl HoldState {
             to,
             effort,
         });
-        body.rig_velocity = rig_velocity.linear * share;
     }
 
     /// Takes in the solved body. Returns the strain on a spring wrist that is at work.
@@ -275,6 +289,11 @@ impl HoldState {
         };
         // Walking is not part of the throw, so it is not scaled.
         self.rig_velocity + (velocity - self.rig_velocity) * self.settings.throw_scale
+    }
+
+    fn is_far(&self, a: &Pose, b: &Pose) -> bool {
+        let grip = self.grasp.grip();
+        self.is_out_of_reach(a.transform_point(grip).distance(b.transform_point(grip)))
     }
 
     fn is_out_of_reach(&self, distance: f32) -> bool {

@@ -1,5 +1,7 @@
 //! What one or two hands want of the body that they hold, what it costs them, and how it ends.
 
+mod carriage;
+mod contents;
 mod display;
 mod flight;
 mod grasp;
@@ -11,7 +13,9 @@ mod passengers;
 mod strength;
 mod wrist;
 
-pub use display::{HoldView, drawable_pose};
+pub use carriage::Carriage;
+pub use contents::find_contents;
+pub use display::{HoldView, drawable_share};
 pub use flight::FlightTimer;
 pub use grasp::{Grasp, MAX_HANDS, PerHand};
 pub use haptics::{ContactHaptics, Pulse};

@@ -17,6 +17,8 @@ const KNOB_RADIUS: f32 = 0.06;
 const DEAD_SHARE: f32 = 0.2;
 /// In m/s. A slower hand means to leave it where it is, and the rest is tracking noise.
 const SLOWEST_FLING: f32 = 0.2;
+/// Over this long, a millimetre of noise is a small part of that speed.
+const SMOOTHING_SECONDS: f32 = 0.04;
 /// Turns a wrist's spin into such a speed, in metres.
 const WRIST_ARM: f32 = 0.2;
 
@@ -58,6 +60,8 @@ pub struct Grip {
     /// The value less the hand's own measure along the path.
     offset: f64,
     target: f64,
+    /// The target, smoothed over [`SMOOTHING_SECONDS`].
+    trailing: f64,
     world_scale: f32,
     /// Where the hand's rig was left by the last pull.
     rig: Option<Pose>,
@@ -80,6 +84,7 @@ impl Grip {
             wrist,
             offset: 0.0,
             target: value,
+            trailing: value,
             world_scale,
             rig: None,
         };
@@ -141,7 +146,7 @@ impl Grip {
 
     /// The rate that a hand's global `velocity` stands for.
     pub fn fling(
-        &self,
+        &mut self,
         guide: &Guide,
         anchor: &Anchor,
         hand: &Pose,
@@ -163,7 +168,11 @@ impl Grip {
             Freedom::Turn => self.radial(guide).length(),
             Freedom::Slide => 1.0,
         };
-        if rate.abs() * arm < SLOWEST_FLING * self.world_scale {
+        // A noisy velocity alone must not send it off, so the hand must have got somewhere too.
+        let lead = shortest(guide, self.target - self.trailing);
+        self.trailing = self.target - lead * f64::from((-dt / SMOOTHING_SECONDS).exp());
+        let steady = lead as f32 / SMOOTHING_SECONDS;
+        if rate.abs().min(2.0 * steady.abs()) * arm < SLOWEST_FLING * self.world_scale {
             0.0
         } else {
             rate

@@ -31,6 +31,11 @@ impl Guide {
         }
     }
 
+    /// A frame in the body's space whose X is the axis.
+    pub fn frame(&self) -> Pose {
+        Pose::from_rotation(Quat::from_rotation_arc(Vec3::X, self.axis))
+    }
+
     /// The same path on a body that is scaled or mirrored by `stretch`.
     pub fn stretched(self, stretch: Mat3) -> Self {
         let axis = (stretch * self.axis).normalize_or(self.axis);

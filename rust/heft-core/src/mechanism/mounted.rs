@@ -1,6 +1,6 @@
 //! A mechanism on a body that the solve moves. It is then a joint, and a hand on it pulls both.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::grip::HandTarget;
 use super::grips::GrippingHand;
@@ -8,44 +8,59 @@ use super::guide::{Freedom, Guide};
 use super::state::{Mechanism, MechanismSettings};
 use crate::dynamics::{Axis, Body, Drive, Effort, Joint, JointAxes, JointEnd};
 use crate::grip::{Grasp, Strength};
-use crate::math::Pose;
 
 /// In the player's metres. No hand follows a lid's arc exactly, and this much is let off before it
 /// drags the chest.
 const SLACK: f32 = 0.02;
+/// In radians. An engine's joint counts no turn past a half.
+const WIDEST_TURN: f32 = 3.0;
 
 impl Mechanism {
-    /// The joint between a body, which is at its pose on the path, and what it is mounted on.
+    /// The joint of a body that is at its pose on the path. `mount` has the guide's frame there.
     pub fn joint(
         &mut self,
         settings: &MechanismSettings,
-        [carrier, body]: [&Body; 2],
+        mount: JointEnd,
+        body: &Body,
         pull: &HandTarget,
         dt: f32,
     ) -> Joint {
-        let frame = Pose::from_rotation(Quat::from_rotation_arc(Vec3::X, settings.guide.axis));
-        let ends = [
-            JointEnd::Body(carrier.id, carrier.pose.inv_mul(&(body.pose * frame))),
-            JointEnd::Body(body.id, frame),
-        ];
-        let mut joint = Joint::new(ends, JointAxes::default());
+        self.carried = None;
+        let mut joint = Joint::new(
+            [mount, JointEnd::Body(body.id, settings.guide.frame())],
+            JointAxes::default(),
+        );
         if !settings.locked {
             let (coordinate, axis) = match settings.guide.freedom {
                 Freedom::Slide => (0, &mut joint.axes.linear[0]),
                 Freedom::Turn => (3, &mut joint.axes.angular[0]),
             };
             *axis = Axis::Free;
-            // Only a knob is turned by the wrist. Anything else follows where the hand pulls it.
-            let twist = HandTarget {
-                strength: pull.twist_strength,
-                ..*pull
-            };
+
             joint.motor = Some((
                 coordinate,
-                self.motor(settings, settings.guide.jacobian(body).inertia, &twist, dt),
+                self.motor(settings, settings.guide.jacobian(body).inertia, pull, dt),
             ));
         }
         joint
+    }
+}
+
+impl MechanismSettings {
+    /// How it can move from `value`, in the guide's frame there.
+    pub fn axes_from(&self, value: f64) -> JointAxes {
+        let mut axes = JointAxes::default();
+        let (axis, most) = match self.guide.freedom {
+            Freedom::Slide => (&mut axes.linear[0], f32::MAX),
+            Freedom::Turn => (&mut axes.angular[0], WIDEST_TURN),
+        };
+        let range = |limits: [f64; 2]| {
+            Axis::Limited(limits.map(|limit| ((limit - value) as f32).clamp(-most, most)))
+        };
+        if !self.locked {
+            *axis = self.limits.map_or(Axis::Free, range);
+        }
+        axes
     }
 }
 

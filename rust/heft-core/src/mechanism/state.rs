@@ -81,6 +81,8 @@ pub struct Mechanism {
     fling: Option<f32>,
     /// How many times as fast as the game the hands on it are, if there are any.
     tempo: Option<f32>,
+    /// What the anchor alone gave its centre of mass in the last tick.
+    pub(super) carried: Option<Velocity>,
 }
 
 impl Mechanism {
@@ -90,7 +92,7 @@ impl Mechanism {
 
     /// Puts it at `value`, at rest.
     pub fn put(&mut self, value: f64) {
-        (self.value, self.rate, self.fling) = (value, 0.0, None);
+        (self.value, self.rate, self.fling, self.carried) = (value, 0.0, None, None);
     }
 
     /// A held one keeps its real speed as slow motion begins or ends, since the arm does.
@@ -119,6 +121,15 @@ impl Mechanism {
                 .dot(body.mass.inertia * change.angular);
         if impulse.is_finite() {
             self.rate += impulse / jacobian.inertia;
+        }
+    }
+
+    /// Call before [`Self::prepare`]. It is left behind by as much as its anchor has sped up.
+    pub fn feel_anchor(&mut self, guide: &Guide, anchor: &Anchor, body: &Body, dt: f32) {
+        let carried =
+            Velocity::between(&body.pose, &self.pose(guide, &anchor.end), body.center, dt);
+        if let Some(last) = self.carried.replace(carried).filter(|_| !anchor.jumped) {
+            self.absorb(guide, body, &(last - carried));
         }
     }
 

@@ -19,7 +19,13 @@ fn hang(room: &mut Room, links: &[(f32, f32)], axes: JointAxes) -> usize {
         let frame = Pose::from_parts(top, Quat::from_rotation_z(std::f32::consts::FRAC_PI_2));
         let ends = [above, own]
             .map(|index| JointEnd::Body(index as u64, room.things[index].pose.inv_mul(&frame)));
-        room.joints.insert(0, Joint::new(ends, axes));
+        room.joints.insert(
+            0,
+            Joint {
+                is_solved_again: true,
+                ..Joint::new(ends, axes)
+            },
+        );
         (above, top) = (own, top - Vec3::Y * length);
     }
     above

@@ -3,7 +3,9 @@
 mod boundaries;
 mod colliders;
 pub mod convert;
+mod joint_nodes;
 mod lookup;
+mod movable;
 mod near_shapes;
 mod node_ref;
 mod obstacles;
@@ -13,21 +15,30 @@ mod queries;
 mod read_ahead;
 pub mod report;
 mod rigid;
+mod saved;
+mod sensor;
 pub mod server;
+mod server_joint;
 mod shapes;
 pub mod time;
 pub mod xr;
 
 use godot::classes::Os;
+use godot::classes::node::ProcessMode;
 use godot::prelude::*;
 
 pub use colliders::{ColliderCache, ShapeOwner};
 pub use convert::Placement;
+pub use joint_nodes::{JointNode, JointSetup};
 pub use lookup::node;
+pub use movable::Movable;
 pub use node_ref::NodeRef;
 pub use obstacles::describe_platform;
 pub use physics::{Found, Physics, Search};
 pub use rigid::{Rigid, describe_layers, describe_material};
+pub use saved::Borrowed;
+pub use sensor::Sensor;
+pub use server_joint::ServerJoint;
 
 /// The parent of a node, then its parent, and so on.
 pub fn ancestors(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
@@ -52,6 +63,14 @@ pub fn contains(outer: &Gd<impl Inherits<Node>>, inner: &Gd<impl Inherits<Node>>
         || outer
             .upcast_ref::<Node>()
             .is_ancestor_of(&inner.clone().upcast::<Node>())
+}
+
+/// Whether the game has disabled a node. `can_process` is false in a pause too.
+pub fn is_disabled(node: &Gd<impl Inherits<Node>>) -> bool {
+    lineage(node)
+        .map(|node| node.get_process_mode())
+        .find(|mode| *mode != ProcessMode::INHERIT)
+        == Some(ProcessMode::DISABLED)
 }
 
 /// The physics space that a node is in.

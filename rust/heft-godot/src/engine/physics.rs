@@ -61,8 +61,8 @@ pub struct Physics {
     pub shapes: Shapes,
     /// Whether the engine steps on another thread, so that asking it outside a tick fails or stalls.
     pub threaded: bool,
-    /// Whether the engine makes contacts between things that are still apart, as Jolt does.
-    pub has_ghost_contacts: bool,
+    /// Jolt differs in how it counts joints, and makes contacts between things that are still apart.
+    pub is_jolt: bool,
     /// The space that was last queried. Asking for its state costs as much as a query.
     opened: Option<(Rid, Gd<PhysicsDirectSpaceState3D>)>,
     queries: Queries,
@@ -83,7 +83,7 @@ impl Default for Physics {
             tick: 0,
             shapes: Shapes::default(),
             threaded: setting("physics/3d/run_on_separate_thread").booleanize(),
-            has_ghost_contacts: setting("physics/3d/physics_engine") == "Jolt Physics".to_variant(),
+            is_jolt: setting("physics/3d/physics_engine") == "Jolt Physics".to_variant(),
             opened: None,
             queries: Queries::new(),
             ray: PhysicsRayQueryParameters3D::new_gd(),

@@ -136,6 +136,16 @@ impl Rigid {
         }
     }
 
+    /// Makes the engine take it where a solver's body ends the tick. Returns the velocity for that.
+    pub fn follow(&mut self, body: &Body, dt: f32, is_threaded: bool) -> Velocity {
+        let (velocity, start) = body.engine_step(dt);
+        let velocity =
+            velocity.recentered(&start.unwrap_or(body.pose), [body.center, self.center], dt);
+        start.inspect(|start| self.place(*start, is_threaded));
+        self.write(velocity, dt);
+        velocity
+    }
+
     /// Gives a solver's body this one's pose, mass and motion.
     pub fn describe(&self, body: &mut Body, dt: f32) {
         (body.pose, body.center, body.mass) = (self.placement.pose, self.center, self.mass);

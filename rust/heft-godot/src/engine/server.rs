@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::classes::collision_object_3d::DisableMode;
-use godot::classes::node::ProcessMode;
+
 use godot::classes::physics_server_3d::{BodyMode, BodyState, ShapeType};
 use godot::classes::rigid_body_3d::FreezeMode;
 use godot::classes::{
@@ -101,14 +101,9 @@ pub fn set_mode(body: Rid, mode: BodyMode) {
 
 /// The mode that a node's own settings call for.
 pub fn own_mode(node: &Gd<RigidBody3D>) -> BodyMode {
-    // `can_process` is false in a pause too, which does not disable a body.
-    let is_disabled = || {
-        let mut modes = super::lineage(node).map(|node| node.get_process_mode());
-        modes.find(|mode| *mode != ProcessMode::INHERIT) == Some(ProcessMode::DISABLED)
-    };
     let is_parked = node.get_disable_mode() == DisableMode::MAKE_STATIC
         && node.is_inside_tree()
-        && is_disabled();
+        && super::is_disabled(node);
     match (node.is_freeze_enabled(), node.get_freeze_mode()) {
         _ if is_parked => BodyMode::STATIC,
         (true, FreezeMode::KINEMATIC) => BodyMode::KINEMATIC,

@@ -96,19 +96,16 @@ macro_rules! grabbable_class {
         impl $class {
             /// The profile of a plain body that is held in this way.
             fn grab_profile(&self, coupling: heft_core::grip::Coupling) -> crate::world::GrabProfile {
+                let hold = heft_core::grip::HoldSettings {
+                    coupling,
+                    break_distance: self.break_distance.get(),
+                    throw_scale: 1.0,
+                };
                 crate::world::GrabProfile {
                     enabled: self.enabled.get(),
                     show_ghost: self.show_ghost.get(),
                     points_only: self.grab_points_only.get(),
-                    hold: heft_core::grip::HoldSettings {
-                        coupling,
-                        break_distance: self.break_distance.get(),
-                        throw_scale: 1.0,
-                    },
-                    handle: None,
-                    material: None,
-                    is_swept: true,
-                    hits: crate::world::HitReport::Silent,
+                    ..crate::world::GrabProfile::new(self.base().instance_id(), hold)
                 }
             }
         }
@@ -117,11 +114,9 @@ macro_rules! grabbable_class {
 pub(super) use grabbable_class;
 
 pub(super) fn hands_on(body: InstanceId) -> Vec<Gd<HeftHand>> {
-    let hands = runtime::ask(body, |systems, _| {
-        let hands = systems.control.holding.hands_on(body);
-        hands
-            .filter_map(|hand| crate::engine::node(hand.id()))
-            .collect()
+    let hands = runtime::ask(body, |systems, world| {
+        let hands = systems.control.holding.hands_for(body, world);
+        hands.into_iter().filter_map(crate::engine::node).collect()
     });
     hands.unwrap_or_default()
 }

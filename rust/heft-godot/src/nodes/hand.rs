@@ -160,7 +160,16 @@ impl HeftHand {
     /// Returns the body that it holds, or null.
     #[func(gd_self)]
     fn get_held(this: Gd<Self>) -> Option<Gd<RigidBody3D>> {
-        engine::node(state(&this, |hand, _| hand.held)??)
+        engine::node(Self::get_held_node(this)?.instance_id())
+    }
+
+    /// Returns whatever it holds, or null. Unlike [method get_held], this may be a bone or a climbing hold.
+    #[func(gd_self)]
+    fn get_held_node(this: Gd<Self>) -> Option<Gd<Node3D>> {
+        let id = this.instance_id();
+        engine::node(runtime::ask(id, |systems, world| {
+            systems.control.holding.held_by(id, world)
+        })??)
     }
 
     /// Returns the nearest body in reach as of the last physics tick, or null. A full hand hovers nothing.
@@ -246,7 +255,14 @@ impl HeftHand {
 fn state<R>(node: &Gd<HeftHand>, read: impl FnOnce(&Hand, &World) -> R) -> Option<R> {
     let id = node.instance_id();
     runtime::ask(id, |systems, world| {
-        Some(read(systems.control.holding.hand(id)?, world))
+        Some(read(
+            systems
+                .control
+                .holding
+                .hand(id)
+                .filter(|hand| hand.tracker.node.get().is_some())?,
+            world,
+        ))
     })?
 }
 

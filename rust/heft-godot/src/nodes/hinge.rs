@@ -24,7 +24,7 @@ mechanism_class! {
         #[export]
         pub(super) locked: Setting<bool>,
         /// The angle from where it was placed, in radians. It counts on past a full turn. Setting it
-        /// moves the body there. Scenes do not save it.
+        /// moves the body there.
         #[var]
         pub(super) value: SharedSetting<f32>,
 

@@ -22,8 +22,13 @@ macro_rules! mechanism_class {
         super::grabbable_class::grabbable_class! {
             $(#[doc = $doc])*
             struct $class { $($fields)* }
-            after_grabbing { shown_value: std::rc::Rc<std::cell::Cell<f64>>, }
-            init($of) { $($init)* shown_value: Default::default(), }
+            after_grabbing { /// What a scene that is packed in the game keeps: the [member value] that the
+                /// transform shows, and then [member value] itself. There is no need to set it.
+                #[var(get = get_saved_values, set = set_saved_values, usage_flags = [STORAGE])]
+                saved_values: Setting<Vector2>,
+                shown_value: std::rc::Rc<std::cell::Cell<f64>>, }
+            init($of) { $($init)* saved_values: $of.vector2("saved_values", Vector2::ZERO, -1e6..=1e6),
+                shown_value: Default::default(), }
             on_notification = super::mechanism::on_notification;
             warnings = $warnings;
 
@@ -39,6 +44,23 @@ macro_rules! mechanism_class {
                 /// Emitted when it arrives at the notch at [param index] times [member detent_spacing].
                 #[signal]
                 fn detent_reached(index: i64);
+
+                /// Returns [member saved_values].
+                #[func]
+                fn get_saved_values(&self) -> Vector2 {
+                    Vector2::new(self.shown_value.get() as f32, self.value.get())
+                }
+
+                /// Sets [member saved_values]. It does nothing inside the scene tree.
+                #[func]
+                fn set_saved_values(&mut self, values: Vector2) {
+                    self.saved_values.set(values);
+                    if !self.base().is_inside_tree() && values.is_finite() {
+                        let [shown, value] = self.saved_values.get().to_array().map(f64::from);
+                        self.shown_value.set(shown);
+                        self.value.set(value);
+                    }
+                }
 
                 /// Returns where [member value] is between the limits, from 0 at the lower to 1 at the upper.
                 #[func]

@@ -2,12 +2,14 @@
 
 mod blade;
 mod board;
+mod bone_display;
 mod bot;
 mod button;
 mod component;
 mod endurance;
 mod field;
 mod glove;
+mod grab_component;
 mod grab_point;
 mod grabbable;
 mod grabbable_class;
@@ -28,6 +30,7 @@ pub use button::TraceButton;
 pub use component::WhaliumComponent;
 pub use endurance::HeftEndurance;
 pub use glove::WhaliumGlove;
+pub use grab_component::HeftGrabbable;
 pub use grab_point::HeftGrabPoint;
 pub use grabbable::VelocityGrabbable;
 pub use hand::HeftHand;

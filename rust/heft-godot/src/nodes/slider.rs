@@ -20,8 +20,7 @@ mechanism_class! {
         /// Holds it where it is. Hands can still take hold of it.
         #[export]
         pub(super) locked: Setting<bool>,
-        /// The distance from where it was placed, in metres. Setting it moves the body there. Scenes do
-        /// not save it.
+        /// The distance from where it was placed, in metres. Setting it moves the body there.
         #[var]
         pub(super) value: SharedSetting<f32>,
 

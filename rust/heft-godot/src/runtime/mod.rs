@@ -16,6 +16,7 @@ use godot::prelude::*;
 
 use self::inbox::Message;
 pub use self::registry::{Described, Update, update};
+pub use self::stepper::ensure as start;
 use crate::engine::{self, report};
 use crate::systems::Systems;
 use crate::world::World;

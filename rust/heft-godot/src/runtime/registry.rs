@@ -11,7 +11,7 @@ use crate::systems::bots::BotProfile;
 use crate::systems::buttons::ButtonProfile;
 use crate::systems::endurance::EnergyPool;
 use crate::systems::fields::{ComponentProfile, GloveProfile, PearlProfile};
-use crate::systems::holding::{GrabPointProfile, HandProfile};
+use crate::systems::holding::{GrabComponentProfile, GrabPointProfile, HandProfile};
 use crate::systems::mechanisms::MechanismProfile;
 use crate::systems::paddling::{BladeProfile, BoardProfile, WaterProfile};
 use crate::world::{GrabProfile, World};
@@ -95,6 +95,7 @@ macro_rules! route {
 route! {
     HandProfile => control.holding [add_hand, update_hand, remove_hand];
     GrabProfile => control.holding [add_grabbable, update_grabbable, remove_grabbable];
+    GrabComponentProfile => control.holding [add_component, update_component, remove_component];
     GrabPointProfile => control.holding.points [add, update, remove];
     MechanismProfile => control.mechanisms [add, update, remove];
     GloveProfile => control.fields [add_glove, update_glove, remove_glove];

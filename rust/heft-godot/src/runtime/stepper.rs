@@ -2,20 +2,21 @@
 
 use std::cell::Cell;
 
+use godot::classes::Engine;
 use godot::classes::node::{InternalMode, ProcessMode};
-use godot::classes::{CollisionShape3D, Engine};
 use godot::prelude::*;
 
 use super::inbox::{self, Message};
-use super::tick;
+use super::{Update, tick};
+use crate::engine::Borrowed;
 
 thread_local! {
     static IS_ORDERED: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Adds the stepper unless there is one. It is deferred because the root may be busy.
-pub(super) fn ensure() {
-    if IS_ORDERED.replace(true) {
+pub fn ensure() {
+    if Engine::singleton().is_editor_hint() || IS_ORDERED.replace(true) {
         return;
     }
     let add = |_: &[&Variant]| {
@@ -26,6 +27,8 @@ pub(super) fn ensure() {
             root.add_child_ex(&HeftStepper::new_alloc())
                 .internal(InternalMode::BACK)
                 .done();
+        } else {
+            IS_ORDERED.set(false);
         }
     };
     Callable::from_fn("add_heft_stepper", add).call_deferred(&[]);
@@ -48,6 +51,16 @@ impl INode for HeftStepper {
         tree.connect("physics_frame", &this.callable("on_physics_frame"));
         tree.connect("process_frame", &this.callable("on_process_frame"));
         tree.connect("node_added", &this.callable("on_node_added"));
+        let known = tree.get_root().map(|root| {
+            root.find_children_ex("*")
+                .type_("Node3D")
+                .owned(false)
+                .done()
+        });
+        known
+            .iter()
+            .flat_map(Array::iter_shared)
+            .for_each(Self::on_node_added);
     }
 
     // Binding the node would cost a system call in each of these.
@@ -82,10 +95,24 @@ impl HeftStepper {
 
     #[func]
     fn on_node_added(node: Gd<Node>) {
-        if let Ok(shape) = node.try_cast::<CollisionShape3D>() {
-            inbox::post(Message::Changed(shape.instance_id(), |_, world, shape| {
-                world.physics.expect(shape)
-            }));
+        let Ok(mut node) = node.try_cast::<Node3D>() else {
+            return;
+        };
+        Borrowed::restore_all(&mut node);
+        let post = |update: Update| {
+            inbox::post(Message::Command(Box::new({
+                let id = node.instance_id();
+                move |systems, world| update(systems, world, id)
+            })))
+        };
+        if node.is_class("CollisionShape3D") {
+            post(|_, world, shape| world.physics.expect(shape));
+        }
+        if node.is_class("PhysicsBody3D") {
+            post(|_, world, body| world.welds.expect(body));
+        }
+        if node.is_class("Joint3D") || node.is_class("PhysicalBone3D") {
+            post(|_, world, joint| world.joints.expect(joint));
         }
     }
 }

@@ -22,6 +22,7 @@ pub(super) fn tick(tree: &SceneTree, delta: f32) {
         with(|systems, _| systems.paddling.waters.apply_waves(waves));
     }
     with(|systems, world| {
+        world.undo_divergence();
         world.solver.begin_tick(&mut world.bodies);
         systems.control.holding.end_impossible_holds(world);
         systems.control.holding.update_hovers(world);
@@ -81,8 +82,10 @@ fn step_bodies(systems: &mut Systems, world: &mut World) {
     systems.paddling.step(&control.holding, world);
     control.holding.submit(world);
     control.fields.submit(&control.holding, world);
-    control.mechanisms.submit(&control.holding, world);
     control.holding.submit_flights(world);
+    world.submit_members();
+    control.mechanisms.submit(&control.holding, world);
+    world.submit_joints();
 
     (world.solver).solve(&mut world.physics, &mut world.bodies, world.clock.dt());
 

@@ -7,7 +7,7 @@ use slotmap::{DefaultKey, SlotMap};
 
 use super::overrides::Override;
 use super::record::{BodyRecord, Controller};
-use crate::engine::{NodeRef, Placement};
+use crate::engine::{Movable, NodeRef, Placement};
 
 /// A game's own bodies leave with no message. Looking at every record this rarely costs nothing.
 const TICKS_BETWEEN_PURGES: u64 = 256;
@@ -89,6 +89,26 @@ impl Bodies {
     /// `None` unless it is a rigid body.
     pub fn node(&self, body: BodyHandle) -> Option<&Gd<RigidBody3D>> {
         self.records.get(body.key)?.rigid_node()
+    }
+
+    /// `None` unless the engine can simulate it.
+    pub fn movable(&self, body: BodyHandle) -> Option<&Movable> {
+        self.records.get(body.key)?.movable()
+    }
+
+    /// Where its node is.
+    pub fn placement(&self, body: BodyHandle) -> Option<Placement> {
+        Placement::of_node(self.get(body)?.node()?)
+    }
+
+    pub fn forget_grab(&mut self, id: InstanceId) {
+        if let Some(record) = self
+            .handles
+            .get(&id)
+            .and_then(|body| self.records.get_mut(body.key))
+        {
+            record.grab = None;
+        }
     }
 
     /// Also answers for a body that has only just left, so that its controller can be told.

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use heft_core::tracking::JumpThreshold;
 
 use super::overrides::Override;
-use super::record::BodyRecord;
+use super::record::{BodyRecord, Controller};
 use crate::engine::{self, Placement, server};
 
 pub(super) struct Display {
@@ -34,13 +34,20 @@ impl BodyRecord {
     /// moves, which would drag a held one through walls.
     pub fn ignore_parent(&mut self) -> Option<()> {
         self.forward_jump();
-        let mut node = self.rigid_node()?.clone();
+        let node = self.movable()?.node();
         let display = self.display.get_or_insert_with(|| Display::new(&node));
         (display.parent).take_if(|(parent, was)| parent.get_global_transform() != *was)?;
+        self.detach_from_parent()
+    }
+
+    /// From now on, no move of its parent reaches the server.
+    pub fn detach_from_parent(&mut self) -> Option<()> {
+        self.forward_jump();
+        let mut node = self.movable()?.node();
         let simulated = server::simulated_transform(self.rid())
             .filter(|_| node.is_transform_notification_enabled())?;
         node.force_update_transform();
-        let position = self.rigid_node()?.get_position();
+        let position = self.movable()?.get_position();
         server::set_simulated_transform(self.rid(), simulated);
         self.overrides.set(Override::NoTransformNotification);
         self.display.as_mut()?.position = Some(position);
@@ -49,7 +56,7 @@ impl BodyRecord {
 
     /// `None` if the body has left the tree, which the move itself can bring about.
     pub fn show(&mut self, placement: &Placement) -> Option<()> {
-        let mut node = self.rigid_node()?.clone();
+        let mut node = self.movable()?.node();
         if !placement.pose.is_finite() {
             return Some(());
         }
@@ -67,6 +74,16 @@ impl BodyRecord {
             *position = node.get_position();
         }
         self.node().map(drop)
+    }
+
+    /// Puts the node where its body is about to be teleported to.
+    pub fn jump_node(&mut self, placement: &Placement) -> Option<()> {
+        self.show(placement)?;
+        if self.controller() == Controller::Engine {
+            self.stop_showing();
+        }
+        self.movable()?.node().reset_physics_interpolation();
+        Some(())
     }
 
     /// Leaves the node to the engine again.
@@ -90,7 +107,7 @@ impl BodyRecord {
     /// A respawn must still reach the server, though the moves of a parent do not.
     fn forward_jump(&mut self) -> Option<()> {
         let last = self.display.as_ref()?.position?;
-        let node = self.rigid_node()?;
+        let node = self.movable()?;
         let (local, global) = (node.get_position(), node.get_global_transform());
         self.display.as_mut()?.position = Some(local);
         let is_jump = |from: Vector3, to: Vector3| {

@@ -1,10 +1,12 @@
 //! What all systems share: the clock, the bodies, the rigs, the solver and the events.
 
+mod assemblies;
 mod bindings;
 mod bodies;
 mod display;
 mod events;
 mod filter;
+mod joints;
 mod obstacles;
 mod overlay;
 mod overrides;
@@ -14,6 +16,7 @@ mod releases;
 mod rigs;
 mod solver;
 mod tracker;
+mod welds;
 
 use std::rc::Rc;
 
@@ -23,7 +26,9 @@ use heft_core::dynamics::Body;
 use heft_core::geometry::Collider;
 use heft_core::tracking::{Clock, FrameTimer};
 
+pub use assemblies::{LinkEnd, Linking};
 pub use bindings::Bindings;
+
 pub use bodies::{Bodies, BodyHandle};
 pub use events::{Event, Events, Strike};
 pub use filter::are_excepted;
@@ -47,6 +52,9 @@ pub struct World {
     pub interpolating: bool,
     pub physics: Physics,
     pub bodies: Bodies,
+    pub joints: joints::Joints,
+    pub welds: welds::Welds,
+    pub assemblies: assemblies::Assemblies,
     pub rigs: Rigs,
     pub solver: Solver,
     pub events: Events,
@@ -64,6 +72,8 @@ impl World {
         (self.clock.time_scale, self.paused) = (delta / self.clock.tick_seconds, paused);
         self.physics.begin_tick();
         self.bodies.purge(self.physics.tick);
+        self.joints.poll(&mut self.bodies, &self.physics);
+        self.update_welds();
     }
 
     /// Opens a frame unless one is open. Returns whether it did.
@@ -81,6 +91,7 @@ impl World {
         self.open_frame(None);
         self.timer.close(&mut self.clock, time::tick_seconds());
         self.time.forget_poll();
+        self.joints.poll(&mut self.bodies, &self.physics);
         self.paused = tree.is_paused();
         self.interpolating = tree.is_physics_interpolation_enabled();
     }
@@ -108,10 +119,10 @@ impl World {
     /// Jolt adds a body's weight in each step of a standstill, and applies the sum afterwards.
     pub fn cancel_weight(&self, body: BodyHandle) {
         if !self.paused
-            && let Some(node) = self.bodies.node(body)
+            && let Some(node) = self.bodies.movable(body)
             && let Some(mut rigid) = Rigid::read(body.rid).filter(|rigid| !rigid.is_sleeping())
         {
-            rigid.cancel_weight(node.get_mass());
+            rigid.cancel_weight(node.mass());
         }
     }
 
@@ -120,8 +131,16 @@ impl World {
         self.bodies.get(body).and_then(|_| Rigid::read(body.rid))
     }
 
-    /// A body's shapes as they are in this tick, scaled by `stretch`.
+    /// A body's shapes as they are in this tick, scaled by `stretch`, with those of its welded parts.
     pub fn collider(&mut self, body: BodyHandle, stretch: Mat3) -> Option<Rc<Collider>> {
+        let mut collider = self.own_collider(body, stretch)?;
+        for part in self.welded_parts(body) {
+            Rc::make_mut(&mut collider).add_pieces(&part.collider, &part.offset);
+        }
+        Some(collider)
+    }
+
+    fn own_collider(&mut self, body: BodyHandle, stretch: Mat3) -> Option<Rc<Collider>> {
         let record = self.bodies.get_mut(body)?;
         let cache = record.collider(&mut self.physics, stretch, Freshness::Current);
         Some(cache.collider.clone())
@@ -136,11 +155,21 @@ impl World {
 
     /// Like [`Self::submit`], for a caller that moves the body itself afterwards.
     pub fn stage(&mut self, body: BodyHandle, rigid: &Rigid) -> Option<SolverKey> {
-        let collider = self.collider(body, rigid.placement.stretch)?;
-        let key = self.solver.add(body);
+        let (collider, dt) = (self.own_collider(body, rigid.placement.stretch)?, self.dt());
+        let (parts, key) = (self.welded_parts(body), self.solver.add(body));
         let staged = self.solver.staged(key);
-        rigid.describe(staged, self.clock.dt());
+        rigid.describe(staged, dt);
         staged.collider.copy_from(&collider);
+        for part in parts {
+            part.add_to(self.solver.staged(key), dt);
+            self.solver.include(key, part.body.rid);
+        }
+        // The server does not list an exception with CSG, or with a body that has no node.
+        for other in self.bodies.get(body)?.overrides.lasting_exceptions() {
+            self.solver
+                .rules()
+                .ignore(body.rid.to_u64(), other.to_u64());
+        }
         Some(key)
     }
 }

@@ -6,7 +6,7 @@ use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::physics_server_3d::BodyMode;
 use godot::prelude::*;
 
-use crate::engine::{self, server};
+use crate::engine::{self, Borrowed, server};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExceptionReason {
@@ -14,6 +14,10 @@ pub enum ExceptionReason {
     Player,
     /// This one is a mechanism that was built into the other.
     Housing,
+    /// The two are one thing for now: welded, seated or skewered.
+    Joined,
+    /// They were, and are not yet apart.
+    Parting,
     /// For one step, in which the engine would make a contact where there is none.
     Ghost,
 }
@@ -50,8 +54,6 @@ pub struct Overrides {
     /// Invalid for a node that is no body.
     rid: Rid,
     active: Vec<Override>,
-    /// The one setting that is borrowed from the node itself, which then no longer knows it.
-    own_interpolation: PhysicsInterpolationMode,
 }
 
 impl Overrides {
@@ -60,7 +62,6 @@ impl Overrides {
             node,
             rid,
             active: Vec::new(),
-            own_interpolation: PhysicsInterpolationMode::INHERIT,
         }
     }
 
@@ -70,6 +71,22 @@ impl Overrides {
 
     pub fn has(&self, wanted: Override) -> bool {
         self.active.contains(&wanted)
+    }
+
+    pub fn excepts(&self, body: Rid) -> bool {
+        self.active
+            .iter()
+            .any(|each| matches!(each, Override::Exception { other, .. } if *other == body))
+    }
+
+    /// The bodies that it passes through for longer than one step.
+    pub fn lasting_exceptions(&self) -> impl Iterator<Item = Rid> {
+        self.active.iter().filter_map(|each| match each {
+            Override::Exception { other, reason, .. } if *reason != ExceptionReason::Ghost => {
+                Some(*other)
+            }
+            _ => None,
+        })
     }
 
     /// A mode is written every time, because setting `freeze` or `lock_rotation` resets it.
@@ -84,7 +101,9 @@ impl Overrides {
 
     /// Call before each move of `node`, since a game may turn interpolation on at any time.
     pub fn keep_uninterpolated(&mut self, node: &Node3D) {
-        if !self.has(Override::NoInterpolation) && node.is_physics_interpolated_and_enabled() {
+        if node.is_physics_interpolated_and_enabled() {
+            self.active
+                .retain(|other| *other != Override::NoInterpolation);
             self.set(Override::NoInterpolation);
         }
     }
@@ -104,12 +123,10 @@ impl Overrides {
             Override::Mode(mode) if is_on => server::set_mode(rid, mode),
             Override::Mode(_) => server::set_mode(rid, server::own_mode(&body()?)),
             Override::NoInterpolation if is_on => {
-                self.own_interpolation = node.get_physics_interpolation_mode();
+                Borrowed::Interpolation.remember(&mut node);
                 node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
             }
-            Override::NoInterpolation => {
-                node.set_physics_interpolation_mode(self.own_interpolation)
-            }
+            Override::NoInterpolation => Borrowed::Interpolation.restore(&mut node),
             Override::NoTransformNotification => node.set_notify_transform(!is_on),
             Override::NoContinuousCollision => {
                 server::set_continuous_collision(
@@ -118,6 +135,8 @@ impl Overrides {
                 );
             }
             Override::NoSleep => server::set_can_sleep(rid, !is_on && body()?.is_able_to_sleep()),
+            // The server has one exception, however many reasons there are for it.
+            Override::Exception { other, .. } if self.excepts(other) => {}
             Override::Exception { other, .. } => server::set_exception(rid, other, is_on),
         }
         Some(())

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use glam::Vec3;
+use godot::prelude::*;
 use heft_core::dynamics::Material;
 use heft_core::grip::{BladePart, Coupling, HoldSettings};
 use heft_core::math::Pose;
@@ -34,6 +35,8 @@ pub enum HitReport {
 
 #[derive(Clone)]
 pub struct GrabProfile {
+    /// The node that has its signals: the body, or a component.
+    pub emitter: InstanceId,
     pub enabled: bool,
     pub show_ghost: bool,
     pub points_only: bool,
@@ -47,6 +50,20 @@ pub struct GrabProfile {
 }
 
 impl GrabProfile {
+    pub fn new(emitter: InstanceId, hold: HoldSettings) -> Self {
+        Self {
+            emitter,
+            enabled: true,
+            show_ghost: false,
+            points_only: false,
+            hold,
+            handle: None,
+            material: None,
+            is_swept: true,
+            hits: HitReport::Silent,
+        }
+    }
+
     pub fn coupling(&self) -> Coupling {
         self.hold.coupling
     }

@@ -9,7 +9,7 @@ use godot::prelude::*;
 use super::display::Display;
 use super::overrides::{ExceptionReason, Override, Overrides};
 use super::profile::GrabProfile;
-use crate::engine::{self, ColliderCache, NodeRef, Physics, ShapeOwner};
+use crate::engine::{self, ColliderCache, Movable, NodeRef, Physics, ShapeOwner};
 
 /// Under a fifth of a second, and rare enough that many bodies cost little.
 const RECENT_TICKS: u64 = 16;
@@ -20,6 +20,8 @@ pub enum Controller {
     Engine,
     /// The engine moves it, and it is drawn with the held body that it rides on.
     Passenger,
+    /// It is joined to a held or thrown body.
+    Assembly,
     /// It has just been let go.
     Flight,
     /// The field of this glove or pearl.
@@ -53,7 +55,7 @@ pub struct BodyRecord {
     pub overrides: Overrides,
     pub(super) display: Option<Display>,
     node: NodeRef<CollisionObject3D>,
-    rigid_node: Option<Gd<RigidBody3D>>,
+    movable: Option<Movable>,
     owner: ShapeOwner,
     controller: Controller,
     collider: ColliderCache,
@@ -71,7 +73,7 @@ impl BodyRecord {
             overrides,
             display: None,
             node,
-            rigid_node: engine::node(id),
+            movable: Movable::of(id),
             owner: ShapeOwner {
                 rid,
                 node: Some(id),
@@ -99,7 +101,14 @@ impl BodyRecord {
     }
 
     pub fn rigid_node(&self) -> Option<&Gd<RigidBody3D>> {
-        self.node.get().and(self.rigid_node.as_ref())
+        match self.movable()? {
+            Movable::Rigid(node) => Some(node),
+            Movable::Bone(_) => None,
+        }
+    }
+
+    pub fn movable(&self) -> Option<&Movable> {
+        self.node.get().and(self.movable.as_ref())
     }
 
     pub fn controller(&self) -> Controller {
@@ -139,7 +148,7 @@ impl BodyRecord {
         self.stop_showing();
         self.controller = controller;
         if controller != Controller::Engine {
-            self.display = self.rigid_node().map(|node| Display::new(node));
+            self.display = self.movable().map(|node| Display::new(node));
         }
     }
 }

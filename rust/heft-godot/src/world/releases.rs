@@ -1,49 +1,75 @@
-//! What must outlast a hold by a little: passing through the player, and staying awake.
+//! Bodies that pass through each other for a time, and must be apart before they collide again.
 
 use godot::classes::PhysicsBody3D;
 use godot::prelude::*;
 use heft_core::geometry::nearest;
 use rustc_hash::FxHashMap;
 
-use super::{BodyHandle, ExceptionReason, Override, World, are_excepted};
+use super::{BodyHandle, ExceptionReason, Override, World};
 use crate::engine::{Placement, server};
 
 /// Godot Physics counts the time that a body was held still, and would put it to sleep in mid-air.
 const WAKEFUL_SECONDS: f32 = 0.25;
-/// A body that is this far from the player is not pushed by them once they collide again.
+/// A body that is this far from another is not pushed by it once they collide again.
 const CLEARANCE: f32 = 0.01;
 
-/// The seconds since each body was let go. It is by node, so that it lasts through a reparent.
-pub(super) type Releases = FxHashMap<InstanceId, f32>;
+#[derive(Default)]
+pub(super) struct Releases {
+    /// The seconds since each body was let go. It is by node, so that it lasts through a reparent.
+    let_go: FxHashMap<InstanceId, f32>,
+    parting: Vec<BodyHandle>,
+}
 
 impl World {
     /// Lets `body` pass through `others`, until it has been let go and is clear of them.
     pub fn pass_through(&mut self, body: BodyHandle, others: &[Gd<PhysicsBody3D>]) {
-        self.releases.remove(&body.id);
-        let Some(record) = self.bodies.get_mut(body) else {
-            return;
-        };
+        self.releases.let_go.remove(&body.id);
         for other in others.iter().filter(|other| other.is_instance_valid()) {
-            let node = other.instance_id();
-            if node != body.id && !are_excepted(body.id, node) {
-                record.overrides.set(Override::Exception {
-                    other: other.get_rid(),
-                    node: Some(node),
-                    reason: ExceptionReason::Player,
-                });
-            }
+            self.except(
+                body,
+                other.get_rid(),
+                Some(other.instance_id()),
+                ExceptionReason::Player,
+            );
         }
     }
 
     pub fn let_go(&mut self, body: InstanceId) {
-        self.releases.insert(body, 0.0);
+        self.releases.let_go.insert(body, 0.0);
         // If it has left the tree, it is given its exceptions back unless it returns at once.
         self.bodies.retire(body);
     }
 
+    /// Lets `body` pass through another, until [`Self::part`].
+    pub fn join(&mut self, body: BodyHandle, other: Rid, node: Option<InstanceId>) {
+        self.except(body, other, node, ExceptionReason::Joined);
+    }
+
+    /// Lets `body` collide again with `from`, or with all that it was joined to, once it is clear.
+    pub fn part(&mut self, body: BodyHandle, from: Option<Rid>) {
+        for joined in self.exceptions_of(body, ExceptionReason::Joined) {
+            if let Override::Exception { other, node, .. } = joined
+                && from.is_none_or(|from| from == other)
+            {
+                self.bodies.borrow(
+                    body,
+                    Override::Exception {
+                        other,
+                        node,
+                        reason: ExceptionReason::Parting,
+                    },
+                );
+                self.bodies.give_back(body, |borrowed| *borrowed == joined);
+            }
+        }
+        if !self.releases.parting.contains(&body) {
+            self.releases.parting.push(body);
+        }
+    }
+
     pub fn step_releases(&mut self) {
         let mut releases = std::mem::take(&mut self.releases);
-        releases.retain(|id, seconds| {
+        releases.let_go.retain(|id, seconds| {
             let Some(body) = self.bodies.find(*id) else {
                 return false;
             };
@@ -51,27 +77,51 @@ impl World {
             if *seconds < WAKEFUL_SECONDS {
                 server::keep_awake(body.rid);
             }
-            self.end_clear_exceptions(body) || *seconds < WAKEFUL_SECONDS
+            self.end_clear_exceptions(body, ExceptionReason::Player) || *seconds < WAKEFUL_SECONDS
         });
+        releases
+            .parting
+            .retain(|body| self.end_clear_exceptions(*body, ExceptionReason::Parting));
         self.releases = releases;
     }
 
-    /// Returns whether any is left.
-    fn end_clear_exceptions(&mut self, body: BodyHandle) -> bool {
+    /// An exception that the game has made is the game's to end.
+    pub fn except(
+        &mut self,
+        body: BodyHandle,
+        other: Rid,
+        node: Option<InstanceId>,
+        reason: ExceptionReason,
+    ) {
+        if let Some(record) = self.bodies.get_mut(body).filter(|_| other != body.rid)
+            && (record.overrides.excepts(other)
+                || node.is_none_or(|node| !server::exceptions(body.id).contains(&node)))
+        {
+            record.overrides.set(Override::Exception {
+                other,
+                node,
+                reason,
+            });
+        }
+    }
+
+    fn exceptions_of(&self, body: BodyHandle, reason: ExceptionReason) -> Vec<Override> {
         let all = self
             .bodies
             .get(body)
             .into_iter()
             .flat_map(|record| record.overrides.iter());
-        let mut exceptions: Vec<Override> = all
-            .filter(|borrowed| borrowed.is_exception(ExceptionReason::Player))
+        all.filter(|borrowed| borrowed.is_exception(reason))
             .copied()
-            .collect();
+            .collect()
+    }
+
+    /// Returns whether any is left.
+    fn end_clear_exceptions(&mut self, body: BodyHandle, reason: ExceptionReason) -> bool {
+        let mut exceptions = self.exceptions_of(body, reason);
         exceptions.retain(|exception| {
             let is_inside = matches!(exception, Override::Exception { node: Some(other), .. } if self.overlap([body.id, *other]));
-            if !is_inside {
-                self.bodies.give_back(body, |borrowed| borrowed == exception);
-            }
+            if !is_inside { self.bodies.give_back(body, |borrowed| borrowed == exception); }
             is_inside
         });
         !exceptions.is_empty()
@@ -80,7 +130,7 @@ impl World {
     fn overlap(&mut self, bodies: [InstanceId; 2]) -> bool {
         let shapes = bodies.map(|id| {
             let body = self.bodies.enter(id)?;
-            let Placement { pose, stretch } = Placement::of_node(self.bodies.get(body)?.node()?)?;
+            let Placement { pose, stretch } = self.bodies.placement(body)?;
             Some((self.collider(body, stretch)?, pose))
         });
         matches!(&shapes, [Some(a), Some(b)] if nearest(&a.0, &a.1, &b.0, &b.1, CLEARANCE).is_some())

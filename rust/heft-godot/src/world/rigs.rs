@@ -2,7 +2,7 @@
 
 use godot::classes::{CharacterBody3D, PhysicsBody3D, RigidBody3D, XrNode3D, XrOrigin3D};
 use godot::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::BodyHandle;
 use crate::engine::{self, nearest};
@@ -19,6 +19,8 @@ pub struct Vehicle {
 pub struct Rigs {
     /// Nodes that are rigs of no player.
     pub bots: FxHashSet<InstanceId>,
+    /// For each hand, the simulated bodies that it is under.
+    pub ridden: FxHashMap<InstanceId, Vec<InstanceId>>,
     vehicles: Vec<Vehicle>,
 }
 
@@ -60,6 +62,11 @@ impl Rigs {
 
     pub fn vehicle(&self, body: InstanceId) -> Option<&Vehicle> {
         self.vehicles.iter().find(|vehicle| vehicle.body.id == body)
+    }
+
+    /// Whether a hand is under the body, and so cannot pull it along.
+    pub fn is_ridden(&self, body: InstanceId) -> bool {
+        self.ridden.values().flatten().any(|other| *other == body)
     }
 
     /// The vehicle that `node` goes along with.

@@ -100,7 +100,7 @@ impl<T: Value> Setting<T> {
         self.owner.announce_change();
     }
 
-    fn set(&mut self, given: T::Stored) {
+    pub fn set(&mut self, given: T::Stored) {
         if !runtime::may_change(self.owner.id) {
             return;
         }
@@ -145,7 +145,7 @@ impl<T: Value<Stored: Copy>> SharedSetting<T> {
         T::from_stored(&self.cell.get())
     }
 
-    fn set(&mut self, value: T::Stored) {
+    pub fn set(&mut self, value: T::Stored) {
         self.setting.value = self.cell.get();
         self.setting.set(value);
         self.cell.set(self.setting.value);

@@ -1,6 +1,6 @@
 //! Checks that physics bodies share.
 
-use godot::classes::{Camera3D, ClassDb, CollisionObject3D, RigidBody3D};
+use godot::classes::{Camera3D, ClassDb, CollisionObject3D, PhysicalBone3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::Warnings;
@@ -52,12 +52,27 @@ pub fn has_shape(body: &Gd<RigidBody3D>) -> bool {
 }
 
 pub fn is_grabbable(node: &Gd<Node>) -> bool {
+    let has_component = |node: &Gd<Node>| {
+        node.get_children()
+            .iter_shared()
+            .any(|child| is::<HeftGrabbable>(&child))
+    };
+    has_grabbable_class(node)
+        || has_component(node)
+        || (is::<PhysicalBone3D>(node)
+            && node
+                .get_parent()
+                .is_some_and(|simulator| has_component(&simulator)))
+}
+
+pub fn has_grabbable_class(node: &Gd<Node>) -> bool {
     // Every grabbable class has the members that they share, and a script cannot add to its class.
-    ClassDb::singleton().class_has_method(&StringName::from(&node.get_class()), "get_hands")
+    is::<RigidBody3D>(node)
+        && ClassDb::singleton().class_has_method(&StringName::from(&node.get_class()), "get_hands")
 }
 
 pub fn grabbable_layers(node: &Gd<Node>) -> Vec<u32> {
-    scene::all::<RigidBody3D>(node)
+    scene::all::<CollisionObject3D>(node)
         .filter(|body| is_grabbable(&body.clone().upcast()))
         .map(|body| body.get_collision_layer())
         .collect()

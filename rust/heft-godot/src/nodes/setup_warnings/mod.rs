@@ -83,6 +83,28 @@ pub fn grabbable(body: &VelocityGrabbable, warnings: &Warnings) {
     warnings.check_grabbable(&body.base(), body.grab_points_only.get());
 }
 
+pub fn grab_component(component: &HeftGrabbable, warnings: &Warnings) {
+    let Some(parent) = warnings
+        .node
+        .get_parent()
+        .filter(|_| !scene::is_edited_root(&warnings.node))
+    else {
+        return;
+    };
+    warnings.add_if(
+        component.bodies().is_empty(),
+        "It has no body. Make it a direct child of a RigidBody3D, a PhysicalBone3D, or a \
+         PhysicalBoneSimulator3D that has bones.",
+    );
+    warnings.add_if(
+        bodies::has_grabbable_class(&parent),
+        "Its parent is grabbable already, so it does nothing. Remove it.",
+    );
+    if let Ok(body) = parent.try_cast::<RigidBody3D>() {
+        warnings.check_grabbable(&body, component.grab_points_only.get());
+    }
+}
+
 pub fn grab_point(_: &HeftGrabPoint, warnings: &Warnings) {
     warnings.add_if(
         !scene::is_edited_root(&warnings.node)
@@ -91,7 +113,8 @@ pub fn grab_point(_: &HeftGrabPoint, warnings: &Warnings) {
                 .get_parent()
                 .is_some_and(|parent| bodies::is_grabbable(&parent)),
         "Its parent cannot be grabbed. Make it a direct child of a VelocityGrabbable, \
-         VelocityHinge, VelocitySlider, SpringSword or WhaliumPearl.",
+         VelocityHinge, VelocitySlider, SpringSword or WhaliumPearl, or of a body that has a \
+         HeftGrabbable.",
     );
 }
 

@@ -7,8 +7,8 @@ use godot::classes::{BoxMesh, MeshInstance3D, StandardMaterial3D};
 use godot::prelude::*;
 
 use super::ButtonProfile;
-use crate::engine;
 use crate::engine::convert::{mat3, vec3, vector3};
+use crate::engine::{self, Borrowed};
 use crate::world::Overrides;
 
 /// The red of a button that is meant to be pressed.
@@ -105,14 +105,15 @@ impl CapNode {
         }
         if shift.is_finite() {
             let rest = *self.rest.get_or_insert_with(|| cap.get_position());
+            Borrowed::Position.remember(&mut cap);
             self.overrides.keep_uninterpolated(&cap);
             cap.set_position(rest + vector3(shift));
         }
     }
 
     fn restore(&mut self) {
-        if let Some((rest, mut cap)) = self.rest.take().zip(self.get()) {
-            cap.set_position(rest);
+        if let Some(mut cap) = self.rest.take().and(self.get()) {
+            Borrowed::Position.restore(&mut cap);
         }
         self.overrides.clear(|_| true);
     }

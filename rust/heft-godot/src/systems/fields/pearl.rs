@@ -15,6 +15,9 @@ use crate::engine::{self, Placement, server, xr};
 use crate::systems::holding::Holding;
 use crate::world::{BodyHandle, Controller, Event, Override, World};
 
+/// The metadata by which a pearl that is packed in the air loads there.
+const SUSPENDED_KEY: &str = "_heft_suspended";
+
 #[derive(Clone, Copy)]
 pub struct PearlProfile {
     pub enabled: bool,
@@ -62,12 +65,14 @@ impl Pearl {
 
     pub fn suspend(&mut self, world: &mut World) {
         self.state = PearlState::Suspended;
+        self.mark_suspended(true);
         self.set_velocity(Vec3::ZERO);
         self.take_control(world);
     }
 
     /// Ends a suspension, a recall, or the wait for `suspend_after`.
     pub fn resume(&mut self, world: &mut World) {
+        self.mark_suspended(false);
         self.state = PearlState::Free;
         self.body
             .inspect(|body| world.bodies.give_up_control(*body, Controller::Pearl));
@@ -95,6 +100,9 @@ impl Pearl {
 
     pub(super) fn enter(&mut self, world: &mut World) {
         self.body = world.bodies.find(self.carrier.id);
+        if engine::node::<Node>(self.carrier.id).is_some_and(|node| node.has_meta(SUSPENDED_KEY)) {
+            self.state = PearlState::Suspended;
+        }
         self.take_control(world);
     }
 
@@ -179,6 +187,20 @@ impl Pearl {
             false => node.get_global_transform(),
         };
         self.carrier.draw(&Placement::of(drawn)?.pose, world)
+    }
+
+    fn mark_suspended(&self, is_suspended: bool) {
+        // Null takes the entry away.
+        if let Some(mut node) = engine::node::<Node>(self.carrier.id) {
+            node.set_meta(
+                SUSPENDED_KEY,
+                &if is_suspended {
+                    true.to_variant()
+                } else {
+                    Variant::nil()
+                },
+            );
+        }
     }
 
     fn set_velocity(&self, velocity: Vec3) {

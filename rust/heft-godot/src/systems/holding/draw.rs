@@ -1,6 +1,7 @@
 //! Draws held bodies with the hands, which are newer than the last tick, and their ghosts.
 
 use godot::classes::RigidBody3D;
+use godot::prelude::*;
 use heft_core::grip::{HoldView, PerHand, find_passengers};
 use heft_core::math::Pose;
 
@@ -24,6 +25,15 @@ impl Holding {
             if let Some(hands) = hold.hands(&self.hands) {
                 draw_hold(hold, &hands, &mut self.passengers, world);
             }
+        }
+        world.draw_assemblies();
+        for (key, shift) in world
+            .assemblies
+            .members()
+            .filter_map(|member| Some((member.key?, member.shift)))
+            .collect::<Vec<_>>()
+        {
+            draw_passengers(key, &shift, &mut self.passengers, world);
         }
         for body in last_passengers
             .into_iter()
@@ -66,7 +76,7 @@ impl Holding {
     fn draw_highlights(&mut self, world: &mut World) {
         for hand in &mut self.hands {
             let hovered = hand.hovered.filter(|_| hand.profile.highlights);
-            match hovered.and_then(|body| world.bodies.of_node(body)?.rigid_node()) {
+            match hovered.and_then(|body| world.bodies.of_node(body)?.node()) {
                 Some(body) => {
                     let at = match world.interpolating {
                         true => body.clone().get_global_transform_interpolated(),
@@ -111,14 +121,62 @@ fn draw_hold(
     );
     hold.ghost_pose = view.ghost_pose(&hold.state);
 
-    let (key, wanted) = (hold.key?, view.body_pose(&hold.state));
-    let pose = match view.mid_teleport {
-        true => pose_after_teleport(hold, hands[0], wanted, world)?,
-        false => world.solver.draw_towards(key, wanted, world.clock.lead())?,
+    let mut rig_shift = view.rig_shift(&hold.state);
+    let mut wanted = hold.locks.constrain(
+        &hold.state.pose,
+        view.body_pose(&hold.state),
+        hold.state.grasp.grip(),
+    );
+    if view.mid_teleport && hold.is_driven() {
+        wanted = pose_after_teleport(hold, hands[0], view.body_pose(&hold.state), world)?;
+        rig_shift = wanted * hold.state.pose.inverse();
+    }
+    if view.mid_teleport {
+        draw_contents(hold.body, &rig_shift, passengers, world);
+    }
+    if world.assemblies.of(hold.body.id).is_some() {
+        world.assemblies.draw_at(
+            hold.body.id,
+            hold.key.map(|_| wanted),
+            (rig_shift, view.mid_teleport),
+        );
+        return None;
+    }
+    let key = hold.key?;
+    let pose = if view.mid_teleport {
+        wanted
+    } else {
+        world.solver.draw_towards(key, wanted, world.clock.lead())?
     };
     world.bodies.show(hold.body, &hold.placed_at(pose))?;
-    if !view.mid_teleport {
-        draw_passengers(key, &(pose * hold.state.pose.inverse()), passengers, world);
+    (!view.mid_teleport)
+        .then(|| draw_passengers(key, &(pose * hold.state.pose.inverse()), passengers, world))?
+}
+
+/// They go with a teleport that no tick has acted on yet.
+fn draw_contents(
+    body: BodyHandle,
+    shift: &Pose,
+    passengers: &mut Vec<BodyHandle>,
+    world: &mut World,
+) -> Option<()> {
+    let mut whole = Vec::new();
+    world.list_whole(body, &mut whole);
+    for content in world.contents_of(&whole) {
+        let solved = world
+            .solver
+            .last_scene_of(content.rid)?
+            .bodies()
+            .iter()
+            .find(|other| other.id == content.rid.to_u64())?;
+        let placement = world
+            .bodies
+            .placement(content)?
+            .at(*shift * solved.end_pose(world.dt()));
+        if world.bodies.take_control(content, Controller::Passenger) {
+            passengers.push(content);
+            world.bodies.show(content, &placement);
+        }
     }
     Some(())
 }
@@ -131,8 +189,14 @@ fn pose_after_teleport(hold: &Hold, hand: &Hand, wanted: Pose, world: &mut World
     if world.physics.threaded {
         return Some(wanted);
     }
-    let (exclude, collider) = ([hold.body.rid], body.collider.clone());
+    let mut whole = Vec::new();
+    world.list_whole(hold.body, &mut whole);
+    let (mut exclude, collider): (Vec<Rid>, _) = (
+        whole.iter().map(|part| part.rid).collect(),
+        body.collider.clone(),
+    );
     let mask = if hold.profile.is_swept { body.mask } else { 0 };
+    exclude.extend(world.contents_of(&whole).iter().map(|content| content.rid));
     let search = Search::bodies(server::space(hold.body.rid), mask, &exclude);
     let player = hand.tracker.player_at(wanted.translation.y);
     world.find_free_pose(search, hold.body.id, &collider, &wanted, player)
@@ -157,7 +221,10 @@ fn draw_passengers(
     for (index, end) in found {
         let body = &solved[index];
         // Any node may be attached to a server's body, but only its own is put back after.
-        if let Some(node) = solver.node(body.id).and_then(engine::node::<RigidBody3D>)
+        if let Some(node) = solver
+            .node(body.id)
+            .filter(|id| passengers.iter().all(|known| known.id != *id))
+            .and_then(engine::node::<RigidBody3D>)
             && let Some(handle) = bodies
                 .enter(node.instance_id())
                 .filter(|handle| handle.rid.to_u64() == body.id)

@@ -5,10 +5,13 @@ use heft_core::grip::PerHand;
 
 use super::hand::Hand;
 use super::hold::{Hold, motions};
-use super::{Holding, impacts, jumps};
+use super::{Holding, impacts};
 use crate::engine::Placement;
 use crate::systems::endurance::EnergyPools;
-use crate::world::World;
+use crate::world::{Controller, World};
+
+/// Reading the locks of a body takes seven calls, and games seldom change them.
+const TICKS_BETWEEN_LOCKS: u64 = 16;
 
 impl Holding {
     pub fn submit(&mut self, world: &mut World) {
@@ -17,6 +20,14 @@ impl Holding {
                 .bodies
                 .get_mut(hold.body)
                 .and_then(|record| record.ignore_parent());
+        }
+        let held = self.holds.iter().map(|hold| (hold.body, true));
+        world.assemble(held.chain(self.flights.iter().map(|flight| (flight.body, false))));
+        self.update_parts(world);
+        self.follow_jumps(world);
+        for hold in self.holds.iter_mut().filter(|hold| !hold.is_driven()) {
+            hold.hands(&self.hands)
+                .and_then(|hands| carry_guided(hold, &hands, world));
         }
         let mut taken_away = Vec::new();
         for hold in self.holds.iter_mut().filter(|hold| hold.is_driven()) {
@@ -33,6 +44,7 @@ impl Holding {
 
     /// Reads the solved bodies, signals their impacts, and lets go of those left too far behind.
     pub fn review(&mut self, endurance: &mut EnergyPools, world: &mut World) {
+        self.review_members(world);
         for index in (0..self.holds.len()).rev() {
             let hold = &mut self.holds[index];
             let Some(hands) = hold.hands(&self.hands) else {
@@ -46,33 +58,60 @@ impl Holding {
         self.review_flights(world);
     }
 
+    fn review_members(&mut self, world: &mut World) {
+        let members = world
+            .assemblies
+            .members()
+            .filter(|member| world.bodies.controller(member.body.id) == Controller::Assembly);
+        for (body, key) in members
+            .filter_map(|member| Some((member.body, member.key?)))
+            .collect::<Vec<_>>()
+        {
+            let is_first = self.holds.iter().any(|hold| {
+                hold.is_driven()
+                    && !hold.state.has_stepped()
+                    && world.assemblies.are_joined(hold.body.id, body.id)
+            });
+            if let Some(speed) = impacts::announce(body, key, is_first, world) {
+                self.holds
+                    .iter_mut()
+                    .filter(|hold| world.assemblies.are_joined(hold.body.id, body.id))
+                    .for_each(|hold| hold.felt_impact = Some(speed));
+            }
+        }
+    }
+
     pub fn stand_still(&self, world: &World) {
         let driven = self.holds.iter().filter(|hold| hold.is_driven());
         driven.for_each(|hold| world.cancel_weight(hold.body));
+        let members = world
+            .assemblies
+            .members()
+            .filter(|member| world.bodies.controller(member.body.id) == Controller::Assembly);
+        members.for_each(|member| world.cancel_weight(member.body));
     }
 }
 
 /// Returns whether the body is still within reach, if it could be read.
 fn drive(hold: &mut Hold, hands: &PerHand<&Hand>, world: &mut World) -> Option<bool> {
     let (motions, strength, dt) = (motions(hands), hold.strength(hands), world.dt());
-    let (mut rigid, tempo) = (world.read(hold.body)?, hands[0].tempo(world));
+    let (rigid, tempo) = (world.read(hold.body)?, hands[0].tempo(world));
     let Some(targets) = hold.state.aim(&motions, &rigid.placement.pose, dt * tempo) else {
         return Some(false);
     };
-    if let Some(jump) = hold.state.take_jump(&targets[0])
-        && hold
-            .state
-            .carried_share(&strength, rigid.mass.mass, rigid.gravity)
-            > 0.0
-    {
-        rigid = jumps::carry(hold, hands[0], rigid, jump, world)?;
-    }
     hold.stretch = rigid.placement.stretch;
-    let node = world.bodies.node(hold.body)?;
-    let material = hold
-        .profile
-        .material
-        .filter(|_| node.get_physics_material_override().is_none());
+    let node = world.bodies.movable(hold.body)?;
+    let material = hold.profile.material.filter(|_| !node.has_material());
+    if world.physics.tick.is_multiple_of(TICKS_BETWEEN_LOCKS) {
+        hold.locks = node.locks();
+    }
+    let assembly = world.assemblies.of(hold.body.id);
+    hold.state.is_anchored = assembly.is_some_and(|assembly| assembly.is_anchored);
+    let load = assembly.map_or(0.0, |_| {
+        world
+            .assemblies
+            .load_on(hold.body.id, world.mass_of(hold.body))
+    });
     let stiffness = hands[..hold.holders.len()]
         .iter()
         .map(|hand| hand.stiffness())
@@ -80,9 +119,13 @@ fn drive(hold: &mut Hold, hands: &PerHand<&Hand>, world: &mut World) -> Option<b
 
     let (key, body) = world.submit(hold.body, rigid)?;
     (hold.key, body.material, body.tempo) = (Some(key), material, tempo);
+    (body.load, body.locks) = (load, hold.locks);
     hold.state
         .drive(body, targets, motions[0], (strength, stiffness), dt);
     let id = body.id;
+    if let Some(assembly) = world.assemblies.of_mut(hold.body.id) {
+        assembly.carriage = hold.state.carriage;
+    }
     if !hold.profile.is_swept {
         world.solver.rules().pass_through_all(id);
     }
@@ -96,6 +139,29 @@ fn drive(hold: &mut Hold, hands: &PerHand<&Hand>, world: &mut World) -> Option<b
         world.solver.rules().forbid_push(id, board.rid.to_u64());
     }
     Some(true)
+}
+
+/// What is held by a mechanism on it goes along with the rig, as any held thing does.
+fn carry_guided(hold: &mut Hold, hands: &PerHand<&Hand>, world: &mut World) -> Option<()> {
+    let (assembly, rigid) = (world.assemblies.of(hold.body.id)?, world.read(hold.body)?);
+    hold.state.is_anchored = assembly.is_anchored;
+    let share = hold
+        .state
+        .carried_share(&hold.strength(hands), assembly.mass, rigid.gravity);
+    let center = rigid.placement.pose.transform_point(rigid.center);
+    let carriage = hold.state.carry(
+        hands[0].tracker.model.motion(),
+        center,
+        share,
+        hands[0].tempo(world),
+        world.dt(),
+    );
+    world
+        .assemblies
+        .of_mut(hold.body.id)?
+        .carriage
+        .get_or_insert(carriage);
+    Some(())
 }
 
 fn review(
@@ -121,7 +187,10 @@ fn review(
         0.0
     };
     let impact = impacts::announce(hold.body, key, is_first, world);
-    if let Some(pulse) = hold.haptics.step(impact, pressure, dt) {
+    if let Some(pulse) = hold
+        .haptics
+        .step(impact.or(hold.felt_impact.take()), pressure, dt)
+    {
         hands
             .iter()
             .for_each(|hand| hand.pulse(pulse, &mut world.events));
@@ -133,7 +202,7 @@ fn review(
 }
 
 fn slipping_hand(hold: &mut Hold, hands: &PerHand<&Hand>, world: &World) -> Option<InstanceId> {
-    let node = world.bodies.node(hold.body)?;
+    let node = world.bodies.movable(hold.body)?;
     if !hold.is_driven() {
         Placement {
             pose: hold.state.pose,

@@ -25,12 +25,14 @@ pub(super) struct Flight {
     /// and stands.
     shown: Option<Transform3D>,
     timer: FlightTimer,
+    /// Whether its assembly has been drawing it.
+    is_in_assembly: bool,
 }
 
 impl Flight {
     /// `None` if the body has left the tree, or has another controller.
     pub fn after(hold: &Hold, world: &mut World) -> Option<Self> {
-        let shown = Some(world.bodies.node(hold.body)?.get_transform());
+        let shown = Some(world.bodies.movable(hold.body)?.get_transform());
         world
             .bodies
             .take_control(hold.body, Controller::Flight)
@@ -41,6 +43,7 @@ impl Flight {
                 placement: hold.placed_at(hold.state.pose),
                 shown,
                 timer: FlightTimer::default(),
+                is_in_assembly: false,
             })
     }
 
@@ -55,7 +58,14 @@ impl Flight {
         } else {
             0.0
         };
-        if handover >= 1.0 || world.bodies.node(self.body)?.get_transform() != shown {
+        if world.assemblies.of(self.body.id).is_some() {
+            self.is_in_assembly = true;
+            return None;
+        }
+        if std::mem::take(&mut self.is_in_assembly)
+            || handover >= 1.0
+            || world.bodies.movable(self.body)?.get_transform() != shown
+        {
             return self.stop_showing(world);
         }
         let body = world.solver.body(self.key?)?;
@@ -115,7 +125,7 @@ impl Flight {
 
     fn show(&mut self, pose: Pose, world: &mut World) -> Option<()> {
         world.bodies.show(self.body, &self.placement.at(pose))?;
-        self.shown = Some(world.bodies.node(self.body)?.get_transform());
+        self.shown = Some(world.bodies.movable(self.body)?.get_transform());
         Some(())
     }
 

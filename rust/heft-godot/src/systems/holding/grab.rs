@@ -8,7 +8,7 @@ use heft_core::tracking::Reading;
 use super::Holding;
 use super::flight::Flight;
 use super::hold::{Hold, Holder, grabbable, is_available, motions};
-use crate::engine::{self, Placement, report, server, space_of};
+use crate::engine::{self, Movable, Placement, report, space_of};
 use crate::world::{BodyHandle, Controller, Event, World};
 
 /// A short tick, which says that the hand has closed on something.
@@ -31,7 +31,7 @@ pub struct Grab {
 
 impl Holding {
     pub fn plan_grab(&mut self, hand: InstanceId, body: InstanceId, world: &mut World) -> GrabPlan {
-        if self.hand(hand).is_some_and(|hand| hand.held == Some(body)) {
+        if self.held_by(hand, world) == Some(body) {
             return GrabPlan::AlreadyHeld;
         }
         let grab = self
@@ -50,7 +50,7 @@ impl Holding {
             placement,
         } = grab;
         // A body that a script has just put in the hand is still far away in the server.
-        world.bodies.node(body)?.clone().force_update_transform();
+        world.bodies.movable(body)?.node().force_update_transform();
         let (node, profile) = grabbable(body, world)?;
         let (known, hand) = (self.hold_index(body.id), self.hand_index(holder.hand)?);
         let hand = &mut self.hands[hand];
@@ -61,7 +61,8 @@ impl Holding {
             self.holds.len() - 1
         });
         world.bodies.take_control(body, Controller::Hand);
-        world.pass_through(body, &hand.tracker.player_bodies(&world.rigs));
+        self.parts
+            .admit(body, hand, !self.holds[index].is_driven(), world);
         hand.tracker.model.trust(&reading, &world.clock);
         hand.hover(None, &mut world.events);
         hand.held = Some(body.id);
@@ -75,8 +76,12 @@ impl Holding {
             goal => hold.state.grasp.add(&pose, &placement.pose, goal),
         }
         hold.holders.push(holder);
-        world.events.push(holder.hand, Event::Grabbed(body.id));
-        world.events.push(body.id, Event::Grabbed(holder.hand));
+        if hold.is_rigid {
+            world.events.push(holder.hand, Event::Grabbed(body.id));
+        }
+        world
+            .events
+            .push(hold.profile.emitter, Event::Grabbed(holder.hand));
         Some(())
     }
 
@@ -85,22 +90,19 @@ impl Holding {
         let hold = self.hand(hand).and_then(|hand| self.hold_on(hand.held?))?;
         let (body, model) = (hold.body, &self.hand(hand)?.tracker.model);
         let is_thrown = hold.holders.len() == 1 && hold.is_driven() && world.is_stepping();
-        let velocity = world
-            .bodies
-            .node(body)
-            .filter(|_| is_thrown)
-            .and_then(|node| {
-                let strength = hold.strength(&hold.hands(&self.hands)?);
-                Some(hold.state.throw(
-                    &model.latest(),
-                    &model.velocity(&world.clock),
-                    &strength,
-                    node.get_mass(),
-                ))
-            });
+        let velocity = world.bodies.node(body).filter(|_| is_thrown).and_then(|_| {
+            let mass = world.mass_of(body);
+            let strength = hold.strength(&hold.hands(&self.hands)?);
+            Some(hold.state.throw(
+                &model.latest(),
+                &model.velocity(&world.clock),
+                &strength,
+                mass + world.assemblies.load_on(body.id, mass),
+            ))
+        });
         self.drop_held(hand, world);
         let velocity = velocity.filter(|velocity| velocity.is_finite())?;
-        server::set_velocity(world.bodies.node(body)?, velocity);
+        world.bodies.movable(body)?.set_velocity(velocity);
         self.flights.last_mut()?.velocity = velocity;
         Some(body.id)
     }
@@ -121,7 +123,7 @@ impl Holding {
             return;
         };
         let hold = &mut self.holds[index];
-        let body = hold.body;
+        let (body, emitter, is_rigid) = (hold.body, hold.profile.emitter, hold.is_rigid);
         if let (Some(hands), MAX_HANDS) = (hold.hands(&self.hands), hold.holders.len()) {
             let leaving = usize::from(hands[1].id() == hand);
             let (keeper, ends) = (hands[1 - leaving], motions(&hands).map(|motion| motion.end));
@@ -130,7 +132,7 @@ impl Holding {
             let goal = hold
                 .profile
                 .handle
-                .zip(world.bodies.node(body))
+                .zip(world.bodies.movable(body))
                 .map(|(handle, node)| {
                     hold.holders[0].point =
                         self.points.choose(node, keeper, &ends[1 - leaving], None);
@@ -139,13 +141,16 @@ impl Holding {
             hold.state.remove_hand(leaving, &ends, goal);
         } else {
             let hold = self.holds.remove(index);
+            self.parts.forget(body.id);
             world.let_go(body.id);
             world.bodies.give_up_control(body, Controller::Hand);
             self.flights.retain(|flight| flight.body != body);
             self.flights.extend(Flight::after(&hold, world));
         }
-        world.events.push(hand, Event::Released(Some(body.id)));
-        world.events.push(body.id, Event::Released(Some(hand)));
+        if is_rigid {
+            world.events.push(hand, Event::Released(Some(body.id)));
+        }
+        world.events.push(emitter, Event::Released(Some(hand)));
     }
 
     /// Lets go of what can no longer be held.
@@ -159,6 +164,7 @@ impl Holding {
                 self.drop_held(hand.id(), world);
             }
         }
+        self.hands.retain(|hand| hand.tracker.node.get().is_some());
     }
 
     /// Returns the body if the hand may take it, and warns of a game's mistakes.
@@ -172,7 +178,10 @@ impl Holding {
             report::warn(hand_id, message);
             None
         };
-        let Some(hand) = self.hand(hand_id) else {
+        let Some(hand) = self
+            .hand(hand_id)
+            .filter(|hand| hand.tracker.node.get().is_some())
+        else {
             return refuse("cannot grab while it is outside the scene tree.");
         };
         let space = space_of(hand.tracker.node.get()?);
@@ -187,7 +196,7 @@ impl Holding {
                 "cannot grab what is not a Heft grabbable, such as a plain RigidBody3D.",
             );
         };
-        if node.is_freeze_enabled() {
+        if matches!(node, Movable::Rigid(_)) && node.is_frozen() {
             report::warn(
                 body_id,
                 "cannot be grabbed while it is frozen. Turn off `freeze` first.",

@@ -2,10 +2,11 @@
 
 use std::rc::Weak;
 
+use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use heft_core::grip::{GripSwitch, Pulse, Strength};
 
-use crate::engine::openxr;
+use crate::engine::{self, openxr};
 use crate::systems::endurance::EnergyPool;
 use crate::world::{Bindings, Event, Events, Overlay, Side, Tracker, World};
 
@@ -114,8 +115,14 @@ impl Hand {
     }
 
     pub(super) fn hover(&mut self, body: Option<InstanceId>, events: &mut Events) {
-        if std::mem::replace(&mut self.hovered, body) != body {
-            events.push(self.id(), Event::HoverChanged(body));
+        let named = |body: Option<InstanceId>| {
+            body.filter(|body| {
+                !body.lookup_validity() || engine::node::<RigidBody3D>(*body).is_some()
+            })
+        };
+        let last = std::mem::replace(&mut self.hovered, body);
+        if last != body && named(last) != named(body) {
+            events.push(self.id(), Event::HoverChanged(named(body)));
         }
     }
 }

@@ -1,16 +1,16 @@
 //! A body in one or two hands.
 
 use glam::Mat3;
-use godot::classes::RigidBody3D;
+
 use godot::prelude::*;
+use heft_core::dynamics::AxisLocks;
 use heft_core::grip::{ContactHaptics, HoldState, PerHand, Strength};
-use heft_core::math::{Pose, Velocity};
+use heft_core::math::Pose;
 use heft_core::tracking::Motion;
 
 use super::hand::{Hand, is_at_work};
 use super::points::GrabPoint;
-use crate::engine::Placement;
-use crate::engine::convert::vec3;
+use crate::engine::{Movable, Placement};
 use crate::world::{BodyHandle, GrabProfile, SolverKey, World};
 
 #[derive(Clone, Copy)]
@@ -27,37 +27,45 @@ pub struct Hold {
     /// One or two, in the order of the state's grasp.
     pub(super) holders: Vec<Holder>,
     pub(super) stretch: Mat3,
+    pub(super) locks: AxisLocks,
+    /// A hand's own signals name nothing but a `RigidBody3D`.
+    pub(super) is_rigid: bool,
     /// Where the hands would have it, as last drawn.
     pub(super) ghost_pose: Pose,
     pub(super) haptics: ContactHaptics,
+    /// The speed of an impact of another part of its assembly.
+    pub(super) felt_impact: Option<f32>,
 }
 
 impl Hold {
     pub(super) fn new(
         body: BodyHandle,
-        node: &RigidBody3D,
+        node: &Movable,
         profile: GrabProfile,
         placement: Placement,
     ) -> Self {
-        let velocity = Velocity::new(
-            vec3(node.get_linear_velocity()),
-            vec3(node.get_angular_velocity()),
-        );
         Self {
             body,
-            state: HoldState::new(profile.hold, placement.pose, velocity),
+            state: HoldState::new(profile.hold, placement.pose, node.velocity()),
+            locks: node.locks(),
+            is_rigid: matches!(node, Movable::Rigid(_)),
             profile,
             key: None,
             holders: Vec::new(),
             stretch: placement.stretch,
             ghost_pose: placement.pose,
             haptics: ContactHaptics::default(),
+            felt_impact: None,
         }
     }
 
     /// Whether the hands move and draw it. If not, it has a system of its own for that.
     pub(super) fn is_driven(&self) -> bool {
         self.profile.coupling().is_driven()
+    }
+
+    pub(super) fn is_present(&self, world: &World) -> bool {
+        grabbable(self.body, world).is_some()
     }
 
     pub(super) fn placed_at(&self, pose: Pose) -> Placement {
@@ -86,18 +94,14 @@ pub(super) fn motions<'a>(hands: &PerHand<&'a Hand>) -> PerHand<&'a Motion> {
 }
 
 /// The node and profile of a body that hands could take, were it switched on.
-pub(super) fn grabbable(
-    body: BodyHandle,
-    world: &World,
-) -> Option<(&Gd<RigidBody3D>, &GrabProfile)> {
+pub(super) fn grabbable(body: BodyHandle, world: &World) -> Option<(&Movable, &GrabProfile)> {
     let record = world.bodies.get(body)?;
-    record.rigid_node().zip(record.grab.as_ref())
+    record.movable().zip(record.grab.as_ref())
 }
 
 /// Whether a hand can have the body now. A pause takes nothing out of a hand.
 pub(super) fn is_available(body: BodyHandle, world: &World) -> bool {
     grabbable(body, world).is_some_and(|(node, profile)| {
-        let node = &**node;
-        profile.enabled && !node.is_freeze_enabled() && is_at_work(node, world.paused)
+        profile.enabled && !node.is_frozen() && is_at_work(node, world.paused)
     })
 }

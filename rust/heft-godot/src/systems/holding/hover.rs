@@ -9,7 +9,7 @@ use super::Holding;
 use super::hand::Hand;
 use super::hold::{Hold, grabbable, is_available};
 use super::points::GrabPoints;
-use crate::engine::{Found, Placement, Search, space_of};
+use crate::engine::{Found, Search, space_of};
 use crate::world::{BodyHandle, World};
 
 /// The body already hovered counts as this much nearer, so that a trembling hand does not flicker.
@@ -59,14 +59,18 @@ impl HoverQuery {
                 let is_full = |hold: &Hold| hold.body == *body && hold.holders.len() == MAX_HANDS;
                 is_available(*body, world) && !holds.iter().any(is_full)
             };
-            let Some(body) = shapes[0]
-                .node
-                .and_then(|id| world.bodies.find(id))
-                .filter(is_free)
-            else {
+            let Some(touched) = shapes[0].node.and_then(|id| world.bodies.find(id)) else {
                 continue;
             };
-            let Some((distance, touch)) = self.measure(hand, body, shapes, points, world) else {
+            // A frozen child is a place to hold its parent by.
+            let whole =
+                std::iter::successors(Some(touched), |part| world.welds.parent_of(part.id)).last();
+            let Some(body) = whole.filter(is_free) else {
+                continue;
+            };
+            let Some((distance, touch)) =
+                self.measure(hand, [body, touched], shapes, points, world)
+            else {
                 continue;
             };
             let rank = distance
@@ -76,7 +80,7 @@ impl HoverQuery {
                     0.0
                 };
             if best.is_none_or(|(best, _)| rank < best)
-                && is_in_sight(hand, [center, touch], body, space, world)
+                && is_in_sight(hand, [center, touch], touched, space, world)
             {
                 best = Some((rank, body.id));
             }
@@ -89,13 +93,13 @@ impl HoverQuery {
     fn measure(
         &mut self,
         hand: &Hand,
-        body: BodyHandle,
+        [body, touched]: [BodyHandle; 2],
         shapes: &[Found],
         points: &GrabPoints,
         world: &mut World,
     ) -> Option<(f32, Vec3)> {
         let (pose, radius) = (hand.tracker.model.latest(), hand.profile.grab_radius);
-        let placement = Placement::of_node(world.bodies.node(body)?)?;
+        let placement = world.bodies.placement(touched)?;
         self.collider.clear();
         world
             .physics

@@ -19,7 +19,7 @@ pub(super) fn announce(
         events,
         ..
     } = world;
-    let (solved, profile) = (solver.body(key)?, bodies.get(body)?.grab.as_ref()?);
+    let (solved, profile) = (solver.body(key)?, bodies.get(body)?.grab.as_ref());
     let mut hardest = None;
     for impact in solver
         .impacts(key)
@@ -30,9 +30,11 @@ pub(super) fn announce(
             point: impact.point,
             speed: impact.speed,
         };
+        hardest = Some(impact.speed.max(hardest.unwrap_or(0.0)));
+        let Some(profile) = profile else { continue };
         match &profile.hits {
             HitReport::Silent => {}
-            HitReport::Plain => events.push(body.id, Event::Struck(hit)),
+            HitReport::Plain => events.push(profile.emitter, Event::Struck(hit)),
             HitReport::Blade(last_hit) => {
                 let size = solved
                     .collider
@@ -45,7 +47,10 @@ pub(super) fn announce(
                     normal: impact.normal,
                     part,
                 };
-                events.push(body.id, Event::DescribeHit(last_hit.clone(), details));
+                events.push(
+                    profile.emitter,
+                    Event::DescribeHit(last_hit.clone(), details),
+                );
                 let other = hit
                     .other
                     .and_then(|other| bodies.of_node(other)?.grab.as_ref());
@@ -60,7 +65,6 @@ pub(super) fn announce(
                 );
             }
         }
-        hardest = Some(impact.speed.max(hardest.unwrap_or(0.0)));
     }
     hardest
 }

@@ -1,16 +1,18 @@
-//! Carries a held body over a teleport or a jump in tracking.
+//! Carries what is held over a teleport or a jump in tracking.
 
 use godot::prelude::*;
-use heft_core::geometry::{Path, free_share};
 use heft_core::grip::PerHand;
-use heft_core::math::Pose;
 use heft_core::tracking::Jump;
 
 use super::Holding;
 use super::hand::Hand;
 use super::hold::{Hold, motions};
-use crate::engine::{Rigid, Search, server};
-use crate::world::{BodyHandle, Surroundings, World};
+use crate::world::World;
+
+/// What is this many times too heavy to lift can still be dragged, and so comes along.
+const DRAGGED_WEIGHTS: f32 = 2.0;
+/// A jump that takes a hand further than this from something anchored would wrench at it.
+const LONGEST_ANCHORED_JUMP: f32 = 0.1;
 
 impl Holding {
     /// Call in every tick, so that a jump during a pause is acted on afterwards.
@@ -32,6 +34,34 @@ impl Holding {
                 (jumps.into_iter().flatten()).fold(hold.state.jump.max(stopped), Option::max);
         }
     }
+
+    /// Lets go of what a jump has left behind, and carries the rest.
+    pub(super) fn follow_jumps(&mut self, world: &mut World) {
+        let (mut left_behind, mut carried) = (Vec::new(), Vec::new());
+        for index in 0..self.holds.len() {
+            let hold = &self.holds[index];
+            let Some(hands) = hold
+                .hands(&self.hands)
+                .filter(|_| hold.state.jump.is_some())
+            else {
+                continue;
+            };
+            let on_assembly = |other: &&Hold| {
+                other.body == hold.body || world.assemblies.are_joined(other.body.id, hold.body.id)
+            };
+            let force = (self.holds.iter().filter(on_assembly))
+                .filter_map(|hold| Some(hold.strength(&hold.hands(&self.hands)?).force))
+                .sum();
+            if follow_jump(&mut self.holds[index], &hands, force, &mut carried, world)
+                == Some(false)
+            {
+                left_behind.push(self.holds[index].body.id);
+            }
+        }
+        left_behind
+            .into_iter()
+            .for_each(|body| self.take_from_hands(body, world));
+    }
 }
 
 /// A body cannot go with one of its two holders and stay with the other.
@@ -40,53 +70,46 @@ fn teleported_alone(hands: &PerHand<&Hand>) -> Option<InstanceId> {
     (first != second).then(|| hands[usize::from(second)].id())
 }
 
-/// Moves the body by `delta` at once, as far as there is room, with no speed added.
-pub(super) fn carry(
+/// Returns whether the hold lasts. `force` is that of all hands on the assembly, and `carried` are
+/// the held bodies whose assemblies have been moved already.
+fn follow_jump(
     hold: &mut Hold,
-    hand: &Hand,
-    rigid: Rigid,
-    (jump, delta): (Jump, Pose),
+    hands: &PerHand<&Hand>,
+    force: f32,
+    carried: &mut Vec<InstanceId>,
     world: &mut World,
-) -> Option<Rigid> {
-    let (body, start) = (hold.body, rigid.placement.pose);
-    let wanted = Pose::from_parts(
-        delta.transform_point(start.translation),
-        (delta.rotation * start.rotation).normalize(),
-    );
-    let (exclude, mask) = ([body.rid], world.bodies.node(body)?.get_collision_mask());
-    let collider = world.collider(body, rigid.placement.stretch)?;
-    let search = Search::bodies(server::space(body.rid), mask, &exclude);
-    let pose = match jump {
-        Jump::Teleport => {
-            let player = hand.tracker.player_at(wanted.translation.y);
-            world
-                .find_free_pose(search, body.id, &collider, &wanted, player)
-                .unwrap_or(start)
+) -> Option<bool> {
+    let (id, rigid) = (hold.body.id, world.read(hold.body)?);
+    let (jump, delta) = hold
+        .state
+        .take_jump(&motions(hands), &rigid.placement.pose)?;
+    let assembly = world.assemblies.of(id);
+    let is_guided = !hold.is_driven();
+    if assembly.map_or(is_guided, |assembly| assembly.is_anchored) {
+        let grip = rigid
+            .placement
+            .pose
+            .transform_point(hold.state.grasp.grip());
+        return Some(
+            assembly.is_none()
+                || jump == Jump::Tracking
+                || delta.transform_point(grip).distance(grip) < LONGEST_ANCHORED_JUMP,
+        );
+    }
+    let mass = assembly.map_or(rigid.mass.mass, |assembly| assembly.mass / DRAGGED_WEIGHTS);
+    let is_light = hold.profile.coupling().is_spring() || mass * rigid.gravity.length() < force;
+    if is_light && !(is_guided && jump == Jump::Tracking) {
+        hold.state.turn(delta.rotation);
+        if carried
+            .iter()
+            .all(|other| !world.assemblies.are_joined(*other, id))
+        {
+            carried.push(id);
+            let load = world.load_of(hold.body)?;
+            world.carry(load, (jump, delta), |height| {
+                hands[0].tracker.player_at(height)
+            });
         }
-        Jump::Tracking => {
-            let path = Path::between(start, wanted, rigid.center);
-            path.at(free_share_of(body, &rigid, &path, world)?)
-        }
-    };
-    hold.state.turn(delta.rotation);
-    Rigid::teleport(
-        body.rid,
-        &rigid.placement.at(pose),
-        rigid.velocity.rotated(delta.rotation),
-    );
-    world.read(body)
-}
-
-/// The share of a path that a body can go among the things that stand around it.
-pub(super) fn free_share_of(
-    body: BodyHandle,
-    rigid: &Rigid,
-    path: &Path,
-    world: &mut World,
-) -> Option<f32> {
-    let (exclude, mask) = ([body.rid], world.bodies.node(body)?.get_collision_mask());
-    let collider = world.collider(body, rigid.placement.stretch)?;
-    let search = Search::bodies(server::space(body.rid), mask, &exclude);
-    let around = Surroundings::of(search, body.id, path.bounding_sphere(&collider), world);
-    Some(free_share(&collider, path, around.obstacles()))
+    }
+    Some(true)
 }

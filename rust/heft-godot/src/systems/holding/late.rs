@@ -1,13 +1,12 @@
 //! Makes up the time that a late frame took from the engine, where that hits nothing.
 
-use heft_core::geometry::Path;
 use heft_core::grip::PerHand;
 use heft_core::tracking::Jump;
 
 use super::Holding;
 use super::hand::Hand;
 use super::hold::{Hold, motions};
-use super::jumps::free_share_of;
+
 use crate::world::World;
 
 impl Holding {
@@ -41,7 +40,12 @@ impl Holding {
 }
 
 fn is_way_free(hold: &Hold, hands: &PerHand<&Hand>, world: &mut World) -> Option<bool> {
-    if hold.state.is_touching() || !world.is_stepping() {
+    // A chain that is moved whole would lose the swing that the lost motion gives it.
+    let swings = world
+        .assemblies
+        .of(hold.body.id)
+        .is_some_and(|assembly| assembly.has_game_joints() || assembly.is_anchored);
+    if swings || hold.state.is_touching() || !world.is_stepping() {
         return None;
     }
     let starts = motions(hands).map(|motion| motion.start);
@@ -53,11 +57,6 @@ fn is_way_free(hold: &Hold, hands: &PerHand<&Hand>, world: &mut World) -> Option
             .unwrap_or(starts[index])
     });
     let shift = hold.state.grasp.target(&skipped) * hold.state.grasp.target(&starts).inverse();
-    let rigid = world.read(hold.body)?;
-    let path = Path::between(
-        rigid.placement.pose,
-        shift * rigid.placement.pose,
-        rigid.center,
-    );
-    Some(free_share_of(hold.body, &rigid, &path, world)? == 1.0)
+    let load = world.load_of(hold.body)?;
+    Some(world.free_share_of(&load, shift * load.pose) == 1.0)
 }

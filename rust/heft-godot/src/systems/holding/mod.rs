@@ -4,23 +4,28 @@ mod draw;
 mod drive;
 mod flight;
 mod grab;
+mod grabbables;
 mod hand;
 mod hold;
 mod hover;
 mod impacts;
 mod jumps;
 mod late;
+mod parts;
 mod points;
 
 use godot::prelude::*;
 use heft_core::grip::{GripInput, Pulse};
+use rustc_hash::FxHashMap;
 
 pub use grab::GrabPlan;
+pub use grabbables::GrabComponentProfile;
 pub use hand::{Hand, HandProfile};
 pub use hold::Hold;
 pub use points::GrabPointProfile;
 
-use crate::world::{BodyHandle, Controller, Events, GrabProfile, OverlayMaterials, Tracker, World};
+use crate::engine::{self, Movable};
+use crate::world::{BodyHandle, Events, OverlayMaterials, Tracker, World};
 
 #[derive(Default)]
 pub struct Holding {
@@ -29,14 +34,34 @@ pub struct Holding {
     holds: Vec<Hold>,
     flights: Vec<flight::Flight>,
     passengers: Vec<BodyHandle>,
+    parts: parts::HeldParts,
+    /// The bodies that each component makes grabbable.
+    components: FxHashMap<InstanceId, Vec<InstanceId>>,
     hover: hover::HoverQuery,
     materials: OverlayMaterials,
 }
 
 impl Holding {
+    /// A hand keeps its hold if it is back in the tree before the next step, as in a reparent.
     pub fn add_hand(&mut self, id: InstanceId, profile: HandProfile, world: &mut World) {
         world.physics.read_ahead(id);
-        (self.hands).extend(Tracker::new(id, world).map(|tracker| Hand::new(tracker, profile)));
+        let Some(tracker) = Tracker::new(id, world) else {
+            return;
+        };
+        let above = |id: &InstanceId| Movable::above(&*engine::node::<Node3D>(*id)?);
+        world
+            .rigs
+            .ridden
+            .insert(id, std::iter::successors(above(&id), above).collect());
+        match self.hand_index(id) {
+            Some(index) => {
+                (self.hands[index].tracker, self.hands[index].profile) = (tracker, profile)
+            }
+            None => self.hands.push(Hand::new(tracker, profile)),
+        }
+        if let Some(body) = self.hand(id).and_then(|hand| hand.held) {
+            self.end_hold_across_worlds(body, world);
+        }
     }
 
     pub fn update_hand(&mut self, id: InstanceId, profile: HandProfile, world: &mut World) {
@@ -47,46 +72,9 @@ impl Holding {
     }
 
     pub fn remove_hand(&mut self, id: InstanceId, world: &mut World) {
-        self.drop_held(id, world);
-        self.hands.retain(|hand| hand.id() != id);
-    }
-
-    pub fn add_grabbable(&mut self, id: InstanceId, profile: GrabProfile, world: &mut World) {
-        if let Some(record) = world.bodies.entry(id) {
-            record.grab = Some(profile);
-        }
-    }
-
-    pub fn update_grabbable(&mut self, id: InstanceId, profile: GrabProfile, world: &mut World) {
-        let Some(record) = world
-            .bodies
-            .entry(id)
-            .filter(|record| record.grab.is_some())
-        else {
-            return;
-        };
-        record.grab = Some(profile.clone());
-        if let Some(index) = self.hold_index(id) {
-            (self.holds[index].state.settings, self.holds[index].profile) = (profile.hold, profile);
-            self.end_impossible_holds(world);
-        }
-    }
-
-    pub fn remove_grabbable(&mut self, id: InstanceId, world: &mut World) {
-        self.take_from_hands(id, world);
-        for flight in self.flights.extract_if(.., |flight| flight.body.id == id) {
-            world
-                .bodies
-                .give_up_control(flight.body, Controller::Flight);
-        }
-        for hand in self
-            .hands
-            .iter_mut()
-            .filter(|hand| hand.hovered == Some(id))
-        {
-            hand.hover(None, &mut world.events);
-        }
-        world.bodies.retire(id);
+        world.rigs.ridden.remove(&id);
+        self.hands
+            .retain(|hand| hand.id() != id || hand.held.is_some());
     }
 
     pub fn hand(&self, id: InstanceId) -> Option<&Hand> {

@@ -1,6 +1,5 @@
 //! The places that a body is meant to be held by.
 
-use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use heft_core::math::Pose;
 use rustc_hash::FxHashMap;
@@ -46,7 +45,7 @@ impl GrabPoints {
     /// The nearest of a body's points that a hand at `pose` may use, with its distance.
     pub(super) fn nearest(
         &self,
-        body: &RigidBody3D,
+        body: &Node3D,
         hand: &Hand,
         pose: &Pose,
         taken: Option<InstanceId>,
@@ -77,7 +76,7 @@ impl GrabPoints {
     /// A first hand always takes the nearest point. A second takes a free one only if it is at it.
     pub(super) fn choose(
         &self,
-        body: &RigidBody3D,
+        body: &Node3D,
         hand: &Hand,
         pose: &Pose,
         other: Option<Holder>,

@@ -7,7 +7,7 @@ use heft_core::dynamics::Role;
 use heft_core::mechanism::{MechanismSettings, is_housing};
 
 use crate::engine::{self, Placement, Search, server, space_of};
-use crate::world::{BodyHandle, ExceptionReason, Override, Surroundings, World, are_excepted};
+use crate::world::{BodyHandle, ExceptionReason, Override, Surroundings, World};
 
 /// Its members are exceptions among the body's overrides.
 #[derive(Default)]
@@ -29,18 +29,6 @@ impl Housing {
         }
         let overrides = &mut world.bodies.get_mut(body)?.overrides;
         overrides.clear(|member| matches!(member, Override::Exception { node: Some(node), .. } if !node.lookup_validity()));
-        // The server does not list an exception with CSG, or with a body that has no node.
-        for member in overrides
-            .iter()
-            .filter(|member| member.is_exception(ExceptionReason::Housing))
-        {
-            if let Override::Exception { other, .. } = member {
-                world
-                    .solver
-                    .rules()
-                    .ignore(body.rid.to_u64(), other.to_u64());
-            }
-        }
         Some(())
     }
 
@@ -58,13 +46,7 @@ fn find(
     settings: &MechanismSettings,
     world: &mut World,
 ) -> Option<()> {
-    let member = |other: Rid, node| Override::Exception {
-        other,
-        node,
-        reason: ExceptionReason::Housing,
-    };
-    let record = world.bodies.get_mut(body)?;
-    let node = record.rigid_node()?.clone();
+    let node = world.bodies.node(body)?.clone();
     let below = node
         .find_children_ex("*")
         .type_("StaticBody3D")
@@ -72,11 +54,12 @@ fn find(
         .done();
     let family = engine::ancestors(&node).chain(below.iter_shared());
     for relative in family.filter_map(|node| node.try_cast::<PhysicsBody3D>().ok()) {
-        if !are_excepted(body.id, relative.instance_id()) {
-            record
-                .overrides
-                .set(member(relative.get_rid(), Some(relative.instance_id())));
-        }
+        world.except(
+            body,
+            relative.get_rid(),
+            Some(relative.instance_id()),
+            ExceptionReason::Housing,
+        );
     }
 
     let collider = world.collider(body, rest.stretch)?;
@@ -103,7 +86,7 @@ fn find(
                 (&other.collider, &other.pose),
             )
         {
-            world.bodies.borrow(body, member(rid, node));
+            world.except(body, rid, node, ExceptionReason::Housing);
         }
     }
     Some(())

@@ -1,9 +1,11 @@
-//! Steps every hinge and slider. They have no joint: each is put on its path in every tick, and
+//! Steps every hinge and slider. Each is put on its path in every tick, and
 //! sleeps when it is still.
 
 mod housing;
 mod mount;
+mod mounted;
 mod part;
+mod sleep;
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -14,8 +16,11 @@ use rustc_hash::FxHashMap;
 
 use self::part::Part;
 use super::holding::Holding;
-use crate::engine::server;
+use crate::engine::{server, time};
 use crate::world::{BodyHandle, Controller, World};
+
+/// In m/s. Anything slower moves a free body by under a millimetre in a step.
+const STRIKING_SPEED: f32 = 0.05;
 
 pub struct MechanismProfile {
     /// Its guide is in the body's own space.
@@ -32,6 +37,8 @@ pub struct Mechanisms {
     awake: Vec<InstanceId>,
     /// Those that the engine would move if something woke them, which a frozen one is not.
     asleep: FxHashMap<InstanceId, BodyHandle>,
+    /// Of the bodies near them, each read once in a tick.
+    speeds: FxHashMap<Rid, f32>,
 }
 
 impl Mechanisms {
@@ -40,6 +47,7 @@ impl Mechanisms {
             && world.bodies.take_control(body, Controller::Mechanism)
             && let Some(part) = Part::new(body, profile, world)
         {
+            world.assemblies.mount(body, part.mount.carrier);
             self.parts.insert(id, part);
             self.awake.push(id);
         }
@@ -58,6 +66,7 @@ impl Mechanisms {
                 .bodies
                 .give_up_control(part.body, Controller::Mechanism);
         }
+        world.assemblies.unmount(id);
         self.asleep.remove(&id);
         self.awake.retain(|other| *other != id);
     }
@@ -86,6 +95,19 @@ impl Mechanisms {
 
     pub fn submit(&mut self, holding: &Holding, world: &mut World) {
         self.wake_the_struck(world);
+        for id in world
+            .assemblies
+            .members()
+            .map(|member| member.body.id)
+            .filter(|id| self.asleep.contains_key(id))
+            .collect::<Vec<_>>()
+        {
+            self.wake(id).and_then(|part| part.observe(world));
+        }
+        // One that is mounted on another goes after it.
+        if world.assemblies.members().next().is_some() {
+            self.awake.sort_by_key(|id| world.welds.nesting(*id));
+        }
         self.each_awake(|part| part.submit(holding, world));
     }
 
@@ -100,7 +122,7 @@ impl Mechanisms {
         // A sleeping one would be a wall to whatever is about to push it.
         for id in world.solver.approached() {
             if let Some(part) = self.wake(*id) {
-                part.seconds_still = 0.0;
+                part.sleep.stir();
             }
         }
     }
@@ -113,23 +135,38 @@ impl Mechanisms {
     fn wake(&mut self, id: InstanceId) -> Option<&mut Part> {
         let part = self.parts.get_mut(&id)?;
         if !std::mem::replace(&mut part.is_awake, true) {
+            part.sleep.end(time::tick_seconds());
             self.asleep.remove(&id);
             self.awake.push(id);
         }
         Some(part)
     }
 
-    /// Nothing announces an impulse or a force, and the engine would move the body off its path.
+    /// Nothing announces an impulse, a force or a collision, and the engine would move the body off its path.
     fn wake_the_struck(&mut self, world: &mut World) {
-        let is_struck = |body: &&BodyHandle| {
-            world.bodies.get(**body).is_some() && !server::is_sleeping(body.rid)
+        self.speeds.clear();
+        let mut is_moving = |rid: Rid| {
+            *self
+                .speeds
+                .entry(rid)
+                .or_insert_with(|| server::linear_velocity(rid).length())
+                > STRIKING_SPEED
         };
-        let struck: Vec<InstanceId> = self
-            .asleep
-            .values()
-            .filter(is_struck)
-            .map(|body| body.id)
-            .collect();
+        let mut struck = Vec::new();
+        for (id, part) in &mut self.parts {
+            let is_approached = part.sleep.sensor.as_ref().is_some_and(|sensor| {
+                sensor.any_inside(|rid| rid != part.body.rid && is_moving(rid))
+            });
+            if is_approached {
+                part.sleep.stir();
+            }
+            if self.asleep.contains_key(id)
+                && world.bodies.get(part.body).is_some()
+                && (is_approached || !server::is_sleeping(part.body.rid))
+            {
+                struck.push(*id);
+            }
+        }
         for id in struck {
             self.wake(id).and_then(|part| part.observe(world));
         }

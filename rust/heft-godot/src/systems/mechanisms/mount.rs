@@ -7,19 +7,20 @@ use heft_core::math::Pose;
 use heft_core::mechanism::{Anchor, Guide};
 use heft_core::tracking::{Clock, MotionLimits, Track};
 
-use crate::engine::{Placement, Rigid};
+use crate::engine::{self, Movable, Placement, Rigid, server};
 
 /// It reads the body's ancestors, so use it only while the body is in the tree.
 pub(super) struct Mount {
     parent: Option<Gd<Node3D>>,
     /// The nearest ancestor that the engine moves.
-    carrier: Option<Gd<RigidBody3D>>,
+    pub carrier: Option<InstanceId>,
     /// The body's transform at value 0, in its parent's space.
     rest: Transform3D,
     /// Its global scale and mirroring, without their rounding noise.
     stretch: Mat3,
     track: Track,
     jumped: bool,
+    is_on_platform: bool,
 }
 
 impl Mount {
@@ -31,9 +32,10 @@ impl Mount {
         clock: &Clock,
     ) -> Option<Self> {
         let parent = body.get_parent_node_3d();
-        let line = std::iter::successors(parent.clone(), |node| node.get_parent_node_3d());
+
         let mut mount = Self {
-            carrier: line.into_iter().find_map(|node| node.try_cast().ok()),
+            carrier: Movable::above(body),
+            is_on_platform: engine::ancestors(body).any(|above| above.is_class("AnimatableBody3D")),
             parent,
             rest: local,
             stretch: Mat3::IDENTITY,
@@ -78,12 +80,10 @@ impl Mount {
         let jumped = std::mem::take(&mut self.jumped);
         let simulated = self
             .carrier
-            .as_ref()
-            .filter(|carrier| !carrier.is_freeze_enabled());
-        match simulated
-            .and_then(|carrier| Rigid::read(carrier.get_rid()))
-            .zip(self.placement())
-        {
+            .and_then(Movable::of)
+            .map(|carrier| carrier.get_rid())
+            .filter(|rid| server::fixed_mode(*rid).is_none());
+        match simulated.and_then(Rigid::read).zip(self.placement()) {
             Some((carrier, Placement { pose: start, .. })) => {
                 let center: Vec3 = carrier.placement.pose.transform_point(carrier.center);
                 let end = match carrier.is_sleeping() {
@@ -102,6 +102,11 @@ impl Mount {
                 jumped,
             },
         }
+    }
+
+    /// Whether it is on a body. A plain node may be moved with no thought for what that would do.
+    pub fn has_inertia(&self) -> bool {
+        self.carrier.is_some() || self.is_on_platform
     }
 
     fn above(&self) -> Transform3D {

@@ -1,25 +1,23 @@
 //! One mechanism's tick: put it on its path, submit it, and tell the game what became of it.
 
-use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use heft_core::dynamics::MAX_SPIN;
 use heft_core::grip::Pulse;
 use heft_core::math::{Pose, Velocity, rotate_tensor};
 use heft_core::mechanism::{
     Anchor, ArrivalDetector, GrippingHand, Grips, Guide, Mechanism, MechanismSettings,
-    WrittenVelocity, is_calm, is_neighbour,
+    MountedGrasp, WrittenVelocity, is_calm,
 };
 
 use super::MechanismProfile;
 
 use super::housing::Housing;
 use super::mount::Mount;
-use crate::engine::{self, Rigid, server};
+use super::sleep::Sleep;
+use crate::engine::{Rigid, server};
 use crate::systems::holding::Holding;
 use crate::world::{BodyHandle, Event, Events, SolverKey, World};
 
-/// Half of the engines' own time, so that Heft and not the engine puts it to sleep.
-const SECONDS_TO_SLEEP: f32 = 0.25;
 /// A light click, short enough that those of a spun wheel stay apart.
 const DETENT_PULSE: Pulse = Pulse::new(0.3, 0.015);
 /// A knock, which cannot be taken for a detent.
@@ -35,20 +33,24 @@ pub(super) struct Part {
     pub moved_to: Option<Transform3D>,
     pub housing: Housing,
     pub grips: Grips,
-    pub seconds_still: f32,
+    pub sleep: Sleep,
+    pub grasp: MountedGrasp,
+    /// Whether it is a joint in this tick's solve.
+    pub is_jointed: bool,
+    /// Whether the game has set its value since the last solve.
+    pub was_put: bool,
+
     /// As the node had it. The one in `settings` is as the mount lays it.
     own_guide: Guide,
     settings: MechanismSettings,
-    mechanism: Mechanism,
+    pub mechanism: Mechanism,
     arrivals: ArrivalDetector,
-    mount: Mount,
+    pub mount: Mount,
     /// What lasts from submitting the body until it is solved.
-    step: Option<(Rigid, Anchor)>,
-    key: Option<SolverKey>,
+    pub step: Option<(Rigid, Anchor)>,
+    pub key: Option<SolverKey>,
     written: WrittenVelocity,
     published: f32,
-    /// Awake, since it last put its neighbours to sleep.
-    seconds_since_settling: f32,
 }
 
 impl Part {
@@ -74,7 +76,10 @@ impl Part {
             moved_to: None,
             housing: Housing::default(),
             grips: Grips::default(),
-            seconds_still: 0.0,
+            sleep: Sleep::default(),
+            grasp: MountedGrasp::default(),
+            is_jointed: false,
+            was_put: false,
             arrivals: ArrivalDetector::new(&settings, mechanism.value),
             own_guide,
             settings,
@@ -84,7 +89,6 @@ impl Part {
             key: None,
             written: WrittenVelocity::default(),
             published,
-            seconds_since_settling: 0.0,
         })
     }
 
@@ -106,6 +110,16 @@ impl Part {
         let Some(mut rigid) = world.read(self.body).filter(|_| !is_frozen) else {
             return self.park(world);
         };
+        let settings = MechanismSettings {
+            locked: self.settings.locked || !node.can_process(),
+            ..self.settings
+        };
+        self.mechanism
+            .set_tempo(holding.hold_on(self.body.id).map(|_| world.clock.tempo()));
+        if world.assemblies.of(self.body.id).is_some() {
+            return self.submit_jointed(rigid, &settings, anchor, holding, world);
+        }
+        (self.is_jointed, self.was_put, self.grasp) = Default::default();
         let pose = self.mechanism.pose(&guide, &anchor.start);
         rigid.place(pose, world.physics.threaded);
 
@@ -114,8 +128,7 @@ impl Part {
             (&guide, self.mechanism.value),
         );
         let target = self.grips.pull(hands, at, &anchor, &world.clock);
-        self.mechanism
-            .set_tempo((!self.grips.is_empty()).then(|| world.clock.tempo()));
+
         let key = world.stage(self.body, &rigid)?;
         let body = world.solver.staged(key);
         let forced = rigid.constant_acceleration();
@@ -126,17 +139,11 @@ impl Part {
             pose.rotation * body.pose.rotation.inverse(),
         );
         body.pose = pose;
-        let locked = self.settings.locked || !node.can_process();
-        (self.mechanism).prepare(
-            &MechanismSettings {
-                locked,
-                ..self.settings
-            },
-            &anchor,
-            &target,
-            body,
-            dt,
-        );
+        if self.mount.has_inertia() {
+            self.mechanism.feel_anchor(&guide, &anchor, body, dt);
+        }
+        self.mechanism
+            .prepare(&settings, &anchor, &target, body, dt);
         (self.step, self.key) = (Some((rigid, anchor)), Some(key));
         Some(())
     }
@@ -144,14 +151,25 @@ impl Part {
     pub fn review(&mut self, holding: &Holding, world: &mut World) -> Option<()> {
         let ((mut rigid, anchor), key, dt) = (self.step.take()?, self.key?, world.dt());
         let body = world.bodies.get(self.body).and(world.solver.body(key))?;
-        self.mechanism.advance(&self.settings, &body.velocity, dt);
-        let end = self.mechanism.pose(&self.settings.guide, &anchor.end);
-        let velocity = Velocity::between(&body.pose, &end, rigid.center, dt);
-        // What the engine would cap must not read back as a blow. The next tick places it anyway.
-        let velocity = velocity * (0.9 * MAX_SPIN / velocity.angular.length()).min(1.0);
-        rigid.write(velocity, dt);
+        let velocity = if self.is_jointed {
+            self.mechanism.advance_at(
+                &self.settings,
+                world.solver.travel(self.body.id).unwrap_or(0.0) / dt,
+                dt,
+            );
+            rigid.follow(body, dt, world.physics.threaded)
+        } else {
+            self.mechanism.advance(&self.settings, &body.velocity, dt);
+            let end = self.mechanism.pose(&self.settings.guide, &anchor.end);
+            let velocity = Velocity::between(&body.pose, &end, rigid.center, dt);
+            // What the engine would cap must not read back as a blow. The next tick places it anyway.
+            let velocity = velocity * (0.9 * MAX_SPIN / velocity.angular.length()).min(1.0);
+            rigid.write(velocity, dt);
+            velocity
+        };
         self.written = WrittenVelocity::new(velocity, rigid.gravity, dt);
-        let is_still = self.mechanism.is_at_rest()
+        let is_still = !self.is_jointed
+            && self.mechanism.is_at_rest()
             && anchor.start == anchor.end
             && self.grips.is_empty()
             && is_calm(body, world.solver.scene(key)?, dt);
@@ -159,13 +177,16 @@ impl Part {
         if let Some(pulse) = self.publish(&mut world.events) {
             holding.pulse_hands(self.body.id, pulse, &mut world.events);
         }
-        self.seconds_still = if is_still {
-            self.seconds_still + dt
-        } else {
-            0.0
-        };
-        self.seconds_since_settling += dt;
-        (self.seconds_still >= SECONDS_TO_SLEEP).then(|| self.fall_asleep(key, world))?
+        if self.sleep.step(is_still, world) {
+            self.sleep.begin(
+                self.body,
+                key,
+                (&self.settings, self.mechanism.value),
+                world,
+            )?;
+            (self.is_awake, self.written) = Default::default();
+        }
+        Some(())
     }
 
     /// Carries it on from the last tick to this frame, unless that would touch something.
@@ -183,28 +204,6 @@ impl Part {
         self.show(if leads { ahead } else { value }, world)
     }
 
-    fn fall_asleep(&mut self, key: SolverKey, world: &World) -> Option<()> {
-        let node = world
-            .bodies
-            .node(self.body)
-            .filter(|node| node.is_able_to_sleep())?;
-        // A neighbour that a gentle force has woken needs time to gather speed.
-        if self.seconds_since_settling >= SECONDS_TO_SLEEP {
-            self.seconds_since_settling = 0.0;
-            let (body, scene) = (world.solver.body(key)?, world.solver.scene(key)?);
-            (scene
-                .bodies()
-                .iter()
-                .filter(|other| is_neighbour(body, other)))
-            .filter_map(|other| engine::node::<RigidBody3D>(world.solver.node(other.id)?))
-            .filter(|other| other.is_able_to_sleep())
-            .for_each(|other| server::put_to_sleep(&other));
-        }
-        server::put_to_sleep(node);
-        (self.is_awake, self.written) = Default::default();
-        Some(())
-    }
-
     /// Acts on what the game has done to the node since this was last called.
     fn apply_changes(&mut self, world: &mut World) -> Option<()> {
         let node = world.bodies.node(self.body)?;
@@ -215,16 +214,18 @@ impl Part {
             let value = self.profile.value.get() as f32;
             if value != self.published {
                 self.mechanism.put(value.into());
+                self.was_put = true;
             }
             self.mechanism.value = self.settings.within_limits(self.mechanism.value);
-            self.seconds_still = 0.0;
+            self.sleep.stir();
             self.publish(&mut world.events);
         }
         let shown = (old_own_guide, self.profile.shown_value.get());
         if let Some(mount) =
             (self.moved_to.take()).and_then(|local| Mount::new(node, local, shown, &world.clock))
         {
-            (self.mount, self.seconds_still) = (mount, 0.0);
+            self.mount = mount;
+            self.sleep.stir();
             self.housing.forget(self.body, world);
         }
         self.settings.guide = self.mount.lay(self.own_guide);

@@ -2,7 +2,7 @@
 
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
-use heft_core::dynamics::{QuerySphere, Role, Scene};
+use heft_core::dynamics::{Joint, JointEnd, QuerySphere, Role, Scene};
 use heft_core::math::Velocity;
 
 use super::Solver;
@@ -20,14 +20,30 @@ impl Solver {
         self.measure(bodies);
         self.search(physics, bodies);
         let mut islands = std::mem::take(&mut self.islands);
-        islands.build(&self.spheres);
+        // Leaves first, which keeps the joints' matrix sparse.
+        self.joints
+            .sort_by_key(|(_, rank, _)| std::cmp::Reverse(*rank));
+        self.joints.retain(|(.., joint)| {
+            joint
+                .ends
+                .iter()
+                .filter_map(JointEnd::body)
+                .all(|body| self.members.contains_key(&Rid::new(body)))
+        });
+        let submission = |end: JointEnd| Some(self.members[&Rid::new(end.body()?)]);
+        islands.build_linked(
+            &self.spheres,
+            self.joints.iter().filter_map(|(.., joint)| {
+                Some([submission(joint.ends[0])?, submission(joint.ends[1])?])
+            }),
+        );
         let count = islands.iter().count();
         // The spare ones may hold the last reference to a large mesh, so they are few.
         let kept = self.scenes.len().clamp(count, count + SPARE_SCENES);
         self.scenes.resize_with(kept, Scene::default);
         for (index, island) in islands.iter().enumerate() {
             self.fill_scene(index, island, physics, bodies);
-            self.scenes[index].solve(dt, &mut self.cache, &mut self.filter);
+            self.solve_scene(index);
             self.write_scene(index, island, physics.threaded, bodies);
             self.except_ghosts(index, physics, bodies);
         }
@@ -141,8 +157,34 @@ impl Solver {
         }
     }
 
+    fn solve_scene(&mut self, index: usize) {
+        let is_here = |joint: &Joint| {
+            joint
+                .ends
+                .iter()
+                .find_map(JointEnd::body)
+                .is_some_and(|body| {
+                    self.submissions[self.members[&Rid::new(body)]].place.0 == index
+                })
+        };
+        let scene = &mut self.scenes[index];
+        self.joints
+            .iter()
+            .filter(|(.., joint)| is_here(joint))
+            .for_each(|(.., joint)| scene.add_joint(*joint));
+        scene.solve(self.dt, &mut self.cache, &mut self.filter);
+        for ((.., joint), solved) in self
+            .joints
+            .iter_mut()
+            .filter(|(.., joint)| is_here(joint))
+            .zip(scene.joints())
+        {
+            joint.travel = solved.travel;
+        }
+    }
+
     fn except_ghosts(&mut self, scene: usize, physics: &Physics, bodies: &mut Bodies) {
-        for pair in self.scenes[scene].pairs_to_except(physics.has_ghost_contacts) {
+        for pair in self.scenes[scene].pairs_to_except(physics.is_jolt) {
             let [own, other] = pair.map(Rid::new);
             let body = self.submissions[self.members[&own]].body;
             let (node, reason) = (None, ExceptionReason::Ghost);
@@ -175,13 +217,11 @@ impl Solver {
             let submission = &mut self.submissions[*member];
             submission.shown = body.end_pose(self.dt);
             if let Some(mut rigid) = submission.rigid.take()
-                && (body.drive.is_some() || body.velocity != body.free_velocity)
+                && (body.drive.is_some()
+                    || body.is_jointed()
+                    || body.velocity != body.free_velocity)
             {
-                let share = body.overspin_share();
-                if share > 0.0 {
-                    rigid.place(body.path(self.dt).at(share), is_threaded);
-                }
-                rigid.write(body.velocity * (1.0 - share), self.dt);
+                rigid.follow(body, self.dt, is_threaded);
                 if body.pressure > 0.0 {
                     suspend(body.id);
                 }

@@ -7,9 +7,11 @@ use std::ops::Range;
 
 use godot::prelude::*;
 use heft_core::dynamics::{
-    Body, BodyId, ContactCache, Impact, Islands, PairRules, QueryPlan, QuerySphere, Role, Scene,
+    Body, BodyId, ContactCache, Impact, Islands, Joint, PairRules, QueryPlan, QuerySphere, Role,
+    Scene,
 };
-use heft_core::grip::drawable_pose;
+use heft_core::geometry::Path;
+use heft_core::grip::drawable_share;
 use heft_core::math::Pose;
 use rustc_hash::FxHashMap;
 
@@ -45,6 +47,10 @@ pub struct Solver {
     spheres: Vec<QuerySphere>,
     /// Every engine body that is part of a submission, with that submission's index.
     members: FxHashMap<Rid, usize>,
+    /// Each with the node that it is known by, and its rank.
+    joints: Vec<(InstanceId, usize, Joint)>,
+    /// The nodes of the bodies in the last tick's scenes.
+    last_nodes: FxHashMap<BodyId, InstanceId>,
     filter: CollisionFilter,
     cache: ContactCache,
     islands: Islands,
@@ -81,7 +87,9 @@ impl Solver {
         self.submissions.clear();
         self.staged.clear();
         self.members.clear();
+        std::mem::swap(&mut self.last_nodes, &mut self.filter.nodes);
         self.filter.clear();
+        self.joints.clear();
         self.approached.clear();
     }
 
@@ -92,7 +100,7 @@ impl Solver {
             body,
             rigid: None,
             query: 0,
-            place: (0, 0),
+            place: (usize::MAX, 0),
             shown: Pose::IDENTITY,
         });
         self.members.insert(body.rid, index);
@@ -120,6 +128,11 @@ impl Solver {
         &mut self.staged.bodies_mut()[key.index]
     }
 
+    /// The length of the last solve.
+    pub fn dt(&self) -> f32 {
+        self.dt
+    }
+
     /// They last for this tick.
     pub fn rules(&mut self) -> &mut PairRules {
         &mut self.filter.rules
@@ -128,6 +141,46 @@ impl Solver {
     /// Whether a body has been added or included in this tick.
     pub fn has(&self, body: Rid) -> bool {
         self.members.contains_key(&body)
+    }
+
+    pub fn key_of(&self, body: Rid) -> Option<SolverKey> {
+        Some(SolverKey {
+            index: *self.members.get(&body)?,
+            tick: self.tick,
+        })
+    }
+
+    /// Joins submitted bodies for this tick. `rank` is higher for a joint that is further from the hand.
+    pub fn add_joint(&mut self, owner: InstanceId, rank: usize, joint: Joint) {
+        self.joints.push((owner, rank, joint));
+    }
+
+    /// How far the motor of a solved joint moves in this tick.
+    pub fn travel(&self, owner: InstanceId) -> Option<f32> {
+        self.joints
+            .iter()
+            .find(|(id, ..)| *id == owner)
+            .map(|(.., joint)| joint.travel)
+    }
+
+    /// The island that a submitted body was last solved in.
+    pub fn last_scene_of(&self, body: Rid) -> Option<&Scene> {
+        let has_body = |scene: &&Scene| {
+            scene
+                .bodies()
+                .iter()
+                .any(|other| other.id == body.to_u64() && other.role != Role::Fixed)
+        };
+        self.scenes
+            .iter()
+            .take(self.islands.iter().count())
+            .find(has_body)
+    }
+
+    /// The node of a body in such an island.
+    pub fn last_node(&self, body: Rid) -> Option<InstanceId> {
+        self.node(body.to_u64())
+            .or_else(|| self.last_nodes.get(&body.to_u64()).copied())
     }
 
     /// The solved island that a body is in. `None` if the key is from an earlier tick.
@@ -159,18 +212,31 @@ impl Solver {
     /// The pose at which to draw a body: as far from where its tick ends towards `wanted` as its
     /// obstacles allow, `lead` seconds later.
     pub fn draw_towards(&mut self, key: SolverKey, wanted: Pose, lead: f32) -> Option<Pose> {
+        let (share, body) = (self.drawable_share(key, wanted, lead)?, self.body(key)?);
+        let shown = if share < 1.0 {
+            Path::between(body.end_pose(self.dt), wanted, body.center).at(share)
+        } else {
+            wanted
+        };
+        self.note_drawn(key, shown);
+        Some(shown)
+    }
+
+    /// The share of that way which is free.
+    pub fn drawable_share(&mut self, key: SolverKey, wanted: Pose, lead: f32) -> Option<f32> {
         let (scene, own) = self.submission(key)?.place;
-        let bodies = self.scenes[scene].bodies();
         let drawn = |other| Some(self.submissions[*self.members.get(&Rid::new(other))?].shown);
-        let shown = drawable_pose(
-            (bodies, own),
+        Some(drawable_share(
+            (self.scenes[scene].bodies(), own),
             wanted,
             [self.dt, lead],
             drawn,
             &mut self.filter,
-        );
-        self.submissions[key.index].shown = shown;
-        Some(shown)
+        ))
+    }
+
+    pub fn note_drawn(&mut self, key: SolverKey, pose: Pose) {
+        self.submissions[key.index].shown = pose;
     }
 
     fn submission(&self, key: SolverKey) -> Option<&Submission> {
