@@ -58,6 +58,10 @@ func test_pearls():
 	await _abuse("pearls", ["field"])
 
 
+func test_players():
+	await _abuse("players", ["body", "climbable"])
+
+
 func test_a_hand_with_a_broken_transform():
 	var grip := at(0, 1, 0)
 	var body = add_cube(grip)

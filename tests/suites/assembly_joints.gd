@@ -200,3 +200,21 @@ func _nest(parts: Array) -> void:
 	for index in pins.size():
 		pins[index].node_a = parts[index].get_path()
 		pins[index].node_b = parts[index + 1].get_path()
+
+
+func test_a_motor_runs_on_a_held_thing():
+	var drill = add_floating_cube(at(0, 1, 0))
+	var disc = add_body(
+		&"RigidBody3D", Shapes.box(Vector3(0.1, 0.1, 0.02)), at(0, 1, -0.1), {mass = 0.2}
+	)
+	var motor := {"motor/enable": true, "motor/target_velocity": 20.0, "position": disc.position}
+	add(&"HingeJoint3D", motor.merged({node_a = drill.get_path(), node_b = disc.get_path()}))
+	await hold(right, drill, drill.transform)
+	var before := drawn_pose(disc).basis
+	await frames(4)
+	check_near(
+		"rad/s as drawn",
+		deg_to_rad(degrees_apart(before, drawn_pose(disc).basis)) / (4 * frame_time),
+		20.0,
+		3.0
+	)

@@ -195,3 +195,34 @@ func test_a_scene_that_is_packed_in_play_loads_as_it_was():
 	check("the pearl hangs", level.get_node("Pearl").is_suspended())
 	check_equal("the cap", level.get_node("Button/Cap").position, Vector3.ZERO)
 	check_equal("interpolation", level.get_node("Cube").physics_interpolation_mode, 0)
+
+
+func test_a_part_that_is_thawed_and_reparented_at_once_is_a_body_of_its_own():
+	var gun = add_floating_cube(at(0, 1, 0))
+	var magazine = add_body(
+		&"VelocityGrabbable",
+		Shapes.cube(0.05),
+		at(0, -0.1, 0),
+		{freeze = true, gravity_scale = 0.0},
+		gun
+	)
+	await ticks(3)
+	magazine.reparent(self)
+	magazine.freeze = false
+	move_now(magazine, at(1, 1, 0))
+	var hand = add_hand(right, at(1, 1, 0))
+	await ticks(4)
+	check_equal("hovered", hand.get_hovered(), magazine)
+
+
+func test_a_snap_turn_keeps_a_held_thing_inside_a_held_basket():
+	var basket = add_body(&"VelocityGrabbable", Shapes.box(Vector3(0.3, 0.01, 0.3)), at(0, 1, -0.5))
+	for z in [-0.15, 0.15]:
+		add_shape(basket, Shapes.box(Vector3(0.3, 0.2, 0.01)), at(0, 0.1, z))
+	await hold(left, basket, basket.transform)
+	var apple = add_floating_cube(at(0, 1.08, -0.5))
+	var hand = await hold(right, apple, apple.transform)
+	origin.rotate_y(PI / 6)
+	var off := peak(mm_from_hand.bind(apple, hand))
+	await seconds(0.4)
+	check_at_most("mm from the hand", off.value, allowed_mm())

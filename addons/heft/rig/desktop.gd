@@ -119,7 +119,7 @@ func _drive(delta: float) -> void:
 	_headset.head.origin.y = move_toward(_headset.head.origin.y, height, CROUCH_SPEED * delta)
 	_headset.head.basis = Basis.from_euler(_look)
 	_headset.left.stick = Vector2(_axis(KEY_A, KEY_D), _axis(KEY_S, KEY_W)).limit_length()
-	_headset.right.stick = Vector2(_axis(KEY_LEFT, KEY_RIGHT), 0.0)
+	_headset.right.stick = Vector2(_axis(KEY_LEFT, KEY_RIGHT), _axis(KEY_DOWN, KEY_UP))
 	for hand: Hand in [_left, _right]:
 		var has_buttons := hand in _chosen_hands([_right])
 		hand.controller.trigger = float(has_buttons and _is_down(KEY_F))

@@ -1,15 +1,19 @@
 extends CharacterBody3D
 ## The player's body. The left stick walks it, the right stick snap-turns, and the rig goes along.
 ##
-## It trails the head instead of being fixed under it, so the player can lean over a table.
+## It trails the head instead of being fixed under it, so the player can lean over a table. Its
+## HeftPlayerBody child does the moving.
 
 ## Emitted after `teleport`.
 signal teleported
 
+const _Comfort := preload("comfort.gd")
+const _ViewFade := preload("view_fade.gd")
+
 const STICK_DEAD_ZONE := 0.15
 const TURN_THRESHOLD := 0.7
 const TURN_RESET := 0.3
-## How far down to look for ground, in metres.
+## How far down the body looks for ground to fall onto, in metres.
 const MAX_FALL := 200.0
 ## Metres. Resizing a shape is slow, so the capsule follows the head's height in steps.
 const HEIGHT_STEP := 0.05
@@ -29,31 +33,41 @@ var is_carried := false:
 			_shape.set_deferred(&"disabled", value)
 
 var _is_turning := false
-## Where this script left the rig. Anywhere else means that the game has moved it.
-var _rig_position := Vector3.INF
+var _player_body: HeftPlayerBody
 
 @onready var _rig: XROrigin3D = get_parent()
 @onready var _camera: XRCamera3D = $"../Camera"
 @onready var _left: XRController3D = $"../Left"
 @onready var _right: XRController3D = $"../Right"
 @onready var _shape: CollisionShape3D = $Shape
+@onready var _comfort_options: _Comfort = get_node_or_null(^"../Comfort")
+
+
+# A notification, because a script that extends this one may have a `_ready` of its own.
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_READY:
+		_player_body = get_node_or_null(^"Body") as HeftPlayerBody
+		# A copy of the rig's scene may have neither of these.
+		if _player_body == null:
+			_player_body = HeftPlayerBody.new()
+			_player_body.name = "Body"
+			add_child(_player_body)
+		get_node(^"../Camera").add_child(_ViewFade.new(_player_body), false, INTERNAL_MODE_BACK)
 
 
 func _physics_process(delta: float) -> void:
 	_snap_turn()
 	_fit_height()
-	if is_carried or not _rig.global_position.is_equal_approx(_rig_position):
-		global_position = get_feet()
-		velocity = Vector3.ZERO
-	if not is_carried:
-		_trail_head()
+	if is_carried:
+		_player_body.follow()
+	else:
 		_walk(delta)
-	_rig_position = _rig.global_position
 
 
-## The point on the rig's floor under the head.
+## The point on the floor under the head.
 func get_feet() -> Vector3:
-	return _rig.to_global(_camera.position * Vector3(1.0, 0.0, 1.0))
+	var raised := Vector3.UP * _player_body.height_offset * XRServer.world_scale
+	return _rig.to_global(_camera.position * Vector3(1.0, 0.0, 1.0)) - raised
 
 
 ## The level direction that the head faces, also when it looks straight up or down.
@@ -65,8 +79,7 @@ func get_heading() -> Basis:
 func teleport(spot: Transform3D) -> void:
 	_turn(spot.basis.orthonormalized().get_euler().y - get_heading().get_euler().y)
 	_rig.global_position += spot.origin - get_feet()
-	global_position = spot.origin
-	velocity = Vector3.ZERO
+	_player_body.place()
 	_announce_jump()
 	teleported.emit()
 
@@ -78,8 +91,12 @@ func _read_stick(controller: XRController3D) -> Vector2:
 
 
 func _snap_turn() -> void:
-	var push := _read_stick(_right).x
-	if absf(push) < TURN_RESET:
+	# A turn would take the hands off their holds.
+	var push := 0.0 if _player_body.is_climbing() else _read_stick(_right).x
+	if _comfort_options != null and _comfort_options.smooth_turn_speed > 0.0:
+		if absf(push) > STICK_DEAD_ZONE:
+			_turn(-push * _comfort_options.smooth_turn_speed / Engine.physics_ticks_per_second)
+	elif absf(push) < TURN_RESET:
 		_is_turning = false
 	elif absf(push) > TURN_THRESHOLD and not _is_turning:
 		_is_turning = true
@@ -90,11 +107,8 @@ func _snap_turn() -> void:
 ## About the head, which would otherwise swing round the middle of the room.
 func _turn(angle: float) -> void:
 	var feet := get_feet()
-	var was_in_place := _rig.global_position.is_equal_approx(_rig_position)
 	_rig.global_rotate(Vector3.UP, angle)
 	_rig.global_position += feet - get_feet()
-	if was_in_place:
-		_rig_position = _rig.global_position
 
 
 func _announce_jump() -> void:
@@ -104,42 +118,21 @@ func _announce_jump() -> void:
 
 func _fit_height() -> void:
 	var capsule: CapsuleShape3D = _shape.shape
-	var height := maxf(_camera.position.y, 2.0 * capsule.radius)
-	if absf(height - capsule.height) > HEIGHT_STEP:
+	var size := XRServer.world_scale
+	var height := maxf(_player_body.get_height() / size, 2.0 * capsule.radius)
+	if absf(height - capsule.height) > HEIGHT_STEP or not is_equal_approx(_shape.scale.y, size):
 		capsule.height = height
-		_shape.position.y = height / 2.0
+		_shape.transform = Transform3D(
+			Basis.from_scale(Vector3.ONE * size), Vector3.UP * height * size / 2.0
+		)
 
 
-func _trail_head() -> void:
-	var lean := (get_feet() - global_position).slide(Vector3.UP)
-	if lean.is_zero_approx():
-		return
-	var height := global_position.y
-	var hit := move_and_collide(lean)
-	if hit != null:
-		move_and_collide(hit.get_remainder().slide(hit.get_normal()))
-	lean = (get_feet() - global_position).slide(Vector3.UP)
-	var climb := Vector3.UP * (global_position.y - height)
-	_rig.global_position += climb + lean.limit_length(max_lean) - lean
-
-
-func _walk(delta: float) -> void:
+func _walk(_delta: float) -> void:
 	var stick := _read_stick(_left).limit_length()
 	if stick.length() < STICK_DEAD_ZONE:
 		stick = Vector2.ZERO
-	var fall := 0.0
-	if not is_on_floor() and _has_ground_below():
-		fall = velocity.y + get_gravity().y * delta
-	velocity = get_heading() * Vector3(stick.x, 0.0, -stick.y) * walk_speed + Vector3.UP * fall
-	var start := global_position
-	move_and_slide()
-	_rig.global_position += global_position - start
-
-
-## A rig in a scene with no floor yet should stay where it was put.
-func _has_ground_below() -> bool:
-	var from := _shape.global_position
-	var ray := PhysicsRayQueryParameters3D.create(
-		from, from + Vector3.DOWN * MAX_FALL, collision_mask, [get_rid()]
+	var heading := (
+		get_heading() if _comfort_options == null else _comfort_options.steer(get_heading())
 	)
-	return not get_world_3d().direct_space_state.intersect_ray(ray).is_empty()
+	var speed := walk_speed * XRServer.world_scale
+	_player_body.move(heading * Vector3(stick.x, 0.0, -stick.y) * speed, max_lean)

@@ -18,6 +18,7 @@ var _step: Transform3D
 var _has_head_pose := false
 var _awaits_first_pose := false
 var _seconds_of_notice := 0.0
+var _was_view_hidden := false
 
 @onready var _rig: XROrigin3D = get_parent()
 @onready var _camera: XRCamera3D = $"../Camera"
@@ -43,6 +44,7 @@ func _process(delta: float) -> void:
 ## A jump of the head in the next moment is a recentring.
 func expect_recentering() -> void:
 	_seconds_of_notice = LONGEST_NOTICE
+	_was_view_hidden = (_locomotion.get_node(^"Body") as HeftPlayerBody).get_view_fade() == 1.0
 
 
 ## The rig was just placed for the head as it is now, which may not be a real pose yet.
@@ -76,7 +78,13 @@ func _follow_head() -> void:
 		elif _riding.get_board() != null:
 			heading = _level(_riding.get_board().global_basis)
 		_awaits_first_pose = false
-		var feet := _rig.to_global(before.origin.slide(Vector3.UP))
+		var feet := (
+			_locomotion.get_feet()
+			+ _rig.global_basis * (before.origin - _head.origin).slide(Vector3.UP)
+		)
+		# Recentring must not bring the body after a head that is through a wall.
+		if _was_view_hidden:
+			feet = _locomotion.global_position
 		_locomotion.teleport(Transform3D(heading, feet))
 
 

@@ -69,7 +69,7 @@ func get_off() -> bool:
 			var spot := feet + direction * ring * SEARCH_STEP
 			# One step further than the first ground, so as not to stand on its very edge.
 			var inland := _find_ground(spot + direction * SEARCH_STEP)
-			if inland.is_finite() and _find_ground(spot).is_finite():
+			if inland.is_finite() and _find_ground(spot).is_finite() and _can_step_to(inland):
 				leave()
 				_locomotion.teleport(Transform3D(_locomotion.get_heading(), inland))
 				return true
@@ -96,6 +96,14 @@ func _toggle() -> void:
 			shortest = distance
 	if nearest != null:
 		get_on(nearest)
+
+
+## Whether there is room at a place, and no wall on the way to it from the player's chest.
+func _can_step_to(ground: Vector3) -> bool:
+	var body: HeftPlayerBody = _locomotion.get_node(^"Body")
+	var chest := _locomotion.get_feet() + Vector3.UP * MAX_STEP_UP
+	var above := Vector3(ground.x, maxf(chest.y, ground.y + MAX_STEP_DOWN), ground.z)
+	return body.cast_line(chest, above) == above and body.can_stand_at(ground)
 
 
 ## Returns Vector3.INF where there is nothing firm and level to stand on.

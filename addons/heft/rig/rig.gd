@@ -30,6 +30,8 @@ const Riding := preload("riding.gd")
 var simulated: Headset
 
 var _has_paused_for_focus := false
+## The world scale that the hands are sized for.
+var _heft_shown_scale := 1.0
 
 @onready var camera: XRCamera3D = $Camera
 @onready var left_hand: HeftHand = $Left/Hand
@@ -39,6 +41,7 @@ var _has_paused_for_focus := false
 @onready var riding: Riding = $Riding
 @onready var desktop: Desktop = $Desktop
 @onready var _head_recentering: Recentering = $Recentering
+@onready var _heft_player_body: HeftPlayerBody = $Locomotion/Body
 
 
 func _enter_tree() -> void:
@@ -53,6 +56,7 @@ func _exit_tree() -> void:
 
 
 func _ready() -> void:
+	get_tree().process_frame.connect(_follow_world_scale)
 	var session: OpenXRSession = $OpenXRSession
 	session.focus_changed.connect(_on_headset_focus_changed)
 	session.recentered.connect(_head_recentering.expect_recentering)
@@ -67,6 +71,23 @@ func _ready() -> void:
 func teleport(spot: Transform3D) -> void:
 	riding.leave()
 	locomotion.teleport(spot)
+
+
+## How much of the view is hidden, from 0 in the open to 1 with the head at a wall or past it.
+func get_view_fade() -> float:
+	return _heft_player_body.get_view_fade()
+
+
+## Godot scales where a controller is, but not what is on it.
+func _follow_world_scale() -> void:
+	if not is_equal_approx(_heft_shown_scale, XRServer.world_scale):
+		for path: NodePath in [^"Left/Model", ^"Left/Presser", ^"Right/Model", ^"Right/Presser"]:
+			var part := get_node_or_null(path) as Node3D
+			if part != null:
+				part.transform = part.transform.scaled(
+					Vector3.ONE * XRServer.world_scale / _heft_shown_scale
+				)
+		_heft_shown_scale = XRServer.world_scale
 
 
 func _on_headset_focus_changed(has_focus: bool) -> void:

@@ -12,4 +12,5 @@ pub mod grip;
 pub mod math;
 pub mod mechanism;
 pub mod paddling;
+pub mod player;
 pub mod tracking;

@@ -219,6 +219,32 @@ class Pearls:
 		_keep_pulling()
 
 
+class Players:
+	extends Station
+
+	func find_fault() -> String:
+		return _fault_unless_near("the rig's z", parts.rig.position.z, -1.0, 0.05)
+
+	func _build() -> void:
+		_add_floor()
+		var step = _add_body(
+			"step", &"StaticBody3D", Shapes.box(Vector3(2, 0.2, 2)), _at(0, -0.09, -1.3)
+		)
+		_add("climbable", &"HeftClimbable", {}, step)
+		var rig = _add("rig", &"XROrigin3D")
+		_test.add(&"XRCamera3D", {position = Vector3(0, 1.6, 0)}, rig)
+		_add(
+			"body",
+			&"HeftPlayerBody",
+			{},
+			_add("character", &"CharacterBody3D", {top_level = true}, rig)
+		)
+
+	func _stir() -> void:
+		if has("body"):
+			parts.body.move(Vector3.FORWARD * float(time < 1.0), 0.7)
+
+
 static func kinds() -> Dictionary:
 	return {
 		buttons = Buttons,
@@ -230,4 +256,5 @@ static func kinds() -> Dictionary:
 		gloves = Gloves,
 		pearls = Pearls,
 		assemblies = Assemblies,
+		players = Players,
 	}

@@ -52,6 +52,8 @@ pub enum EnduranceEvent {
 pub struct Endurance {
     /// The strains beyond ease since the last step, of every hand.
     spent: [f32; 4],
+    /// Any other drain since then.
+    drained: f32,
     exhausted: bool,
 }
 
@@ -62,6 +64,11 @@ impl Endurance {
                 *spent += (part - free).max(0.0);
             }
         }
+    }
+
+    /// For one step, as energy each second. It stops all recovery, as hanging by the arms does.
+    pub fn drain(&mut self, rate: f32) {
+        self.drained += rate;
     }
 
     pub fn is_exhausted(&self) -> bool {
@@ -76,8 +83,13 @@ impl Endurance {
     ) -> Option<EnduranceEvent> {
         let spent = std::mem::take(&mut self.spent).into_iter();
         let effort: f32 = spent.zip(parts(&settings.drains)).map(|(a, b)| a * b).sum();
-        let recovery = settings.recovery_rate * (1.0 - effort / BREATHLESS_DRAIN).max(0.0);
-        let drain = (effort + settings.condition_drain) / settings.capacity;
+        let drained = std::mem::take(&mut self.drained);
+        let recovery = if drained > 0.0 {
+            0.0
+        } else {
+            settings.recovery_rate * (1.0 - effort / BREATHLESS_DRAIN).max(0.0)
+        };
+        let drain = (effort + drained + settings.condition_drain) / settings.capacity;
         let before = *energy;
         *energy = (before + (recovery - drain) * dt).clamp(0.0, 1.0);
 

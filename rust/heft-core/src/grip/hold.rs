@@ -7,7 +7,7 @@ use super::grasp::{Grasp, MAX_HANDS, PerHand};
 use super::strength::Strength;
 use super::wrist::{Strain, Wrist};
 use crate::dynamics::{Body, Drive};
-use crate::math::{Pose, Velocity, turn_between};
+use crate::math::{Pose, Velocity, ease, turn_between};
 use crate::tracking::{Jump, JumpThreshold, Motion};
 
 /// A body that is pressed on and this far from its target is blocked. Less is not seen as a gap.
@@ -19,6 +19,12 @@ const TWO_HANDED_THROW_SECONDS: f32 = 0.1;
 /// The second hand slips unless it is nearer its grip than this share of the first's distance, so
 /// that rounding does not choose between hands that are pulled apart evenly.
 const SECOND_HAND_SHARE: f32 = 0.9;
+
+/// A player who walks faster than this, in m/s, with an assembly this far behind the hand, pulls it
+/// with their legs too, by this share of the hand's force. Friction alone takes all of that for 40 kg.
+const DRAGGING_SPEED: f32 = 0.3;
+const DRAGGING_LAG: f32 = 0.2;
+const LEGS_SHARE: f32 = 0.75;
 
 /// How hands move a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -201,7 +207,7 @@ impl HoldState {
         body: &mut Body,
         [from, to]: [Pose; 2],
         first_hand: &Motion,
-        (strength, stiffness): (Strength, f32),
+        (mut strength, stiffness): (Strength, f32),
         dt: f32,
     ) {
         let mass = body.mass.mass + body.load;
@@ -210,6 +216,13 @@ impl HoldState {
             .apply(body);
         body.free_velocity += self.overspin;
         self.pose = body.pose;
+        let (lag, pace) = (
+            from.transform_point(self.grasp.grip()) - body.pose.transform_point(self.grasp.grip()),
+            self.rig_velocity.linear.with_y(0.0),
+        );
+        if body.load > 0.0 && !self.is_anchored && pace.length() > DRAGGING_SPEED {
+            strength.force *= 1.0 + LEGS_SHARE * ease(lag.dot(pace.normalize()) / DRAGGING_LAG);
+        }
         let effort = match self.settings.coupling {
             Coupling::Spring(wrist) => wrist.effort(stiffness, self.grasp.span()),
             _ => strength.effort(mass, self.grasp.span()),

@@ -173,17 +173,22 @@ impl HandModel {
 
     /// The global velocity at [`Self::latest`], rig included, as a throw should have it.
     pub fn velocity(&self, clock: &Clock) -> Velocity {
+        let carried = self.rig.velocity().shifted(
+            self.rig
+                .latest()
+                .transform_vector(self.local.latest().translation),
+        );
+        carried * clock.time_scale.max(1e-3).recip() + self.own_velocity(clock)
+    }
+
+    /// The same without the rig's motion.
+    pub fn own_velocity(&self, clock: &Clock) -> Velocity {
         let own = match self.lost {
             Some((since, velocity)) if clock.frame_time - since < THROW_MEMORY_SECONDS => velocity,
             Some(_) => Velocity::ZERO,
             None => self.local.velocity(),
         };
-        let rig = self.rig.latest();
-        let carried = self
-            .rig
-            .velocity()
-            .shifted(rig.transform_vector(self.local.latest().translation));
-        (carried + own.rotated(rig.rotation)) * clock.time_scale.max(1e-3).recip()
+        own.rotated(self.rig.latest().rotation) * clock.time_scale.max(1e-3).recip()
     }
 
     /// Where the hand is in its rig for drawing: as read, unless that is a glitch or a jump that

@@ -125,6 +125,29 @@ impl JointNode {
         axes
     }
 
+    /// Whether it has a motor or a spring, which rightly adds energy.
+    pub fn is_powered(&self) -> bool {
+        let Self::Plain(joint) = self else {
+            return false;
+        };
+        let groups = [
+            "linear_motor",
+            "linear_spring",
+            "angular_motor",
+            "angular_spring",
+        ];
+        let switches = groups
+            .into_iter()
+            .flat_map(|group| ["x", "y", "z"].map(|axis| format!("{group}_{axis}/enabled")));
+        match self.kind() {
+            JointType::HINGE => joint.get("motor/enable").booleanize(),
+            JointType::TYPE_6DOF => switches
+                .into_iter()
+                .any(|name| joint.get(&name).booleanize()),
+            _ => false,
+        }
+    }
+
     fn kind(&self) -> JointType {
         let kinds = [
             ("HingeJoint3D", JointType::HINGE),

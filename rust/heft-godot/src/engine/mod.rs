@@ -1,6 +1,7 @@
 //! The border with Godot. Every call to its servers is made here, and nothing here knows a Heft class.
 
 mod boundaries;
+pub mod character;
 mod colliders;
 pub mod convert;
 mod joint_nodes;

@@ -113,6 +113,12 @@ pub fn own_mode(node: &Gd<RigidBody3D>) -> BodyMode {
     }
 }
 
+pub fn set_layers(body: Rid, layer: u32, mask: u32) {
+    let server = &mut *PhysicsServer3D::singleton();
+    server.body_set_collision_layer(body, layer);
+    server.body_set_collision_mask(body, mask);
+}
+
 pub fn set_exception(body: Rid, other: Rid, is_excepted: bool) {
     match is_excepted {
         true => PhysicsServer3D::singleton().body_add_collision_exception(body, other),

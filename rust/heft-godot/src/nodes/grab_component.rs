@@ -52,14 +52,11 @@ impl INode for HeftGrabbable {
 
     fn on_notification(&mut self, what: NodeNotification) {
         runtime::follow_tree(self, what);
-        match what {
-            NodeNotification::ENTER_TREE | NodeNotification::EXIT_TREE => {
-                self.watch_bones(what == NodeNotification::ENTER_TREE)
-            }
-            NodeNotification::DISABLED | NodeNotification::ENABLED => {
-                runtime::changed(self.base().instance_id(), runtime::update::<Self>)
-            }
-            _ => {}
+        if matches!(
+            what,
+            NodeNotification::ENTER_TREE | NodeNotification::EXIT_TREE
+        ) {
+            self.watch_bones(what == NodeNotification::ENTER_TREE);
         }
     }
 

@@ -34,7 +34,7 @@ pub struct HeftHand {
     #[export_group(name = "Grabbing")]
     #[export]
     pub(super) grab_action: Setting<StringName>,
-    /// How far from its origin it can reach a body.
+    /// How far from its origin it can reach a body. Under an [XRNode3D], [member XRServer.world_scale] multiplies it.
     #[export(range = (0.01, 0.5, 0.001, or_greater, or_less, suffix = "m"))]
     pub(super) grab_radius: Setting<f32>,
     /// Makes one press grab and the next let go, so that the grip need not be held.

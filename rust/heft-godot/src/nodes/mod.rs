@@ -5,6 +5,7 @@ mod board;
 mod bone_display;
 mod bot;
 mod button;
+mod climbable;
 mod component;
 mod endurance;
 mod field;
@@ -17,16 +18,20 @@ mod hand;
 mod hinge;
 mod mechanism;
 mod pearl;
+mod player_body;
 mod setting;
 mod setup_warnings;
 mod slider;
 mod sword;
 mod water;
 
+use godot::prelude::*;
+
 pub use blade::PaddleBlade;
 pub use board::PaddleBoard;
 pub use bot::SwordBot;
 pub use button::TraceButton;
+pub use climbable::HeftClimbable;
 pub use component::WhaliumComponent;
 pub use endurance::HeftEndurance;
 pub use glove::WhaliumGlove;
@@ -36,6 +41,13 @@ pub use grabbable::VelocityGrabbable;
 pub use hand::HeftHand;
 pub use hinge::VelocityHinge;
 pub use pearl::WhaliumPearl;
+pub use player_body::HeftPlayerBody;
 pub use slider::VelocitySlider;
 pub use sword::SpringSword;
 pub use water::HeftWater;
+
+/// The node that a component acts on, unless the component is switched off or disabled.
+fn active_parent(component: &Gd<impl Inherits<Node>>, enabled: bool) -> Option<InstanceId> {
+    let parent = component.upcast_ref::<Node>().get_parent()?;
+    (enabled && !crate::engine::is_disabled(component)).then(|| parent.instance_id())
+}

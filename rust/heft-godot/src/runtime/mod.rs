@@ -120,6 +120,9 @@ pub fn follow_tree<T: Described>(node: &mut T, what: impl Into<i32>) {
     match NodeNotification::from(what.into()) {
         NodeNotification::ENTER_TREE => enter(node),
         NodeNotification::EXIT_TREE => leave(node),
+        NodeNotification::DISABLED | NodeNotification::ENABLED => {
+            changed(node.to_gd().instance_id(), update::<T>)
+        }
         _ => {}
     }
 }

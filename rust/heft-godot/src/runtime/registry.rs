@@ -11,9 +11,12 @@ use crate::systems::bots::BotProfile;
 use crate::systems::buttons::ButtonProfile;
 use crate::systems::endurance::EnergyPool;
 use crate::systems::fields::{ComponentProfile, GloveProfile, PearlProfile};
-use crate::systems::holding::{GrabComponentProfile, GrabPointProfile, HandProfile};
+use crate::systems::holding::{
+    ClimbableProfile, GrabComponentProfile, GrabPointProfile, HandProfile,
+};
 use crate::systems::mechanisms::MechanismProfile;
 use crate::systems::paddling::{BladeProfile, BoardProfile, WaterProfile};
+use crate::systems::player::PlayerProfile;
 use crate::world::{GrabProfile, World};
 
 /// A node class that takes part in the game.
@@ -97,6 +100,8 @@ route! {
     GrabProfile => control.holding [add_grabbable, update_grabbable, remove_grabbable];
     GrabComponentProfile => control.holding [add_component, update_component, remove_component];
     GrabPointProfile => control.holding.points [add, update, remove];
+    ClimbableProfile => control.holding [add_climbable, update_climbable, remove_climbable];
+    PlayerProfile => players [add, update, remove];
     MechanismProfile => control.mechanisms [add, update, remove];
     GloveProfile => control.fields [add_glove, update_glove, remove_glove];
     PearlProfile => control.fields [add_pearl, update_pearl, remove_pearl];

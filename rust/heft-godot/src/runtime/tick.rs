@@ -13,6 +13,9 @@ pub(super) fn tick(tree: &SceneTree, delta: f32) {
         // What hands are attached to moves before they are read.
         systems.bots.step(&mut systems.control, world);
         systems.paddling.begin_tick(world);
+        systems
+            .players
+            .step(&mut systems.control.holding, &mut systems.endurance, world);
         observe(systems, world);
         systems.paddling.probe(world)
     });
@@ -61,6 +64,7 @@ pub(super) fn draw(tree: &SceneTree) {
         world.close_frame(tree);
         // Each is drawn after what may carry it.
         systems.paddling.draw(world);
+        systems.players.draw();
         systems.control.holding.end_impossible_holds(world);
         systems.control.mechanisms.draw(world);
         systems.control.holding.draw(world);

@@ -18,6 +18,15 @@ pub struct Control {
 impl Control {
     /// Returns whether the hand holds the body afterwards.
     pub fn grab(&mut self, hand: InstanceId, body: InstanceId, world: &mut World) -> bool {
+        if self.holding.is_climbable(body)
+            && world
+                .bodies
+                .of_node(body)
+                .is_none_or(|record| record.grab.is_none())
+        {
+            return self.holding.held_by(hand, world) == Some(body)
+                || self.holding.begin_climb(hand, body, world).is_some();
+        }
         match self.holding.plan_grab(hand, body, world) {
             GrabPlan::Refused => false,
             GrabPlan::AlreadyHeld => true,
@@ -30,17 +39,17 @@ impl Control {
     }
 
     pub fn grab_nearest(&mut self, hand: InstanceId, world: &mut World) -> bool {
-        let hovered = self.holding.hand(hand).and_then(|hand| hand.hovered);
+        let hovered = self
+            .holding
+            .hand(hand)
+            .filter(|hand| hand.is_empty())
+            .and_then(|hand| hand.hovered.or(hand.near_hold));
         hovered.is_some_and(|body| self.grab(hand, body, world))
     }
 
     /// An empty hand takes the body.
     pub fn offer(&mut self, hand: InstanceId, body: InstanceId, world: &mut World) {
-        if self
-            .holding
-            .hand(hand)
-            .is_some_and(|hand| hand.held.is_none())
-        {
+        if self.holding.hand(hand).is_some_and(|hand| hand.is_empty()) {
             self.grab(hand, body, world);
         }
     }

@@ -81,9 +81,19 @@ impl EnergyPools {
     }
 
     pub fn spend(&mut self, pool: &Rc<EnergyPool>, strain: &Strain) {
+        self.change(pool, |state| state.spend(strain));
+    }
+
+    /// Takes `rate` each second for this tick. Returns whether there was any to take.
+    pub fn drain(&mut self, pool: &Rc<EnergyPool>, rate: f32) -> bool {
+        self.change(pool, |state| state.drain(rate));
+        pool.settings.get().is_none() || !pool.state.get().is_exhausted()
+    }
+
+    fn change(&mut self, pool: &Rc<EnergyPool>, change: impl FnOnce(&mut Endurance)) {
         if pool.can_process() == Some(true) {
             let mut state = pool.state.get();
-            state.spend(strain);
+            change(&mut state);
             pool.state.set(state);
             self.wake(pool);
         }

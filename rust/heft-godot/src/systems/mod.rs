@@ -8,6 +8,7 @@ pub mod fields;
 pub mod holding;
 pub mod mechanisms;
 pub mod paddling;
+pub mod player;
 
 use godot::prelude::*;
 
@@ -21,6 +22,7 @@ pub struct Systems {
     pub buttons: buttons::Buttons,
     pub endurance: endurance::EnergyPools,
     pub paddling: paddling::Paddling,
+    pub players: player::Players,
 }
 
 impl Systems {

@@ -55,6 +55,15 @@ impl Joints {
         self.by_body.get(&body).map_or(&[], Vec::as_slice)
     }
 
+    /// The bodies of every joint on `body`. `None` is the level.
+    pub(super) fn partners(&self, body: InstanceId) -> impl Iterator<Item = Option<BodyHandle>> {
+        let joints = self.of_body(body).iter().filter(|id| id.lookup_validity());
+        joints
+            .filter_map(|id| self.known.get(id)?.ends)
+            .flatten()
+            .map(|(body, _)| body)
+    }
+
     /// A joint as it is now. The engine ends one for good when either body leaves the tree.
     pub(super) fn read(
         &mut self,

@@ -6,10 +6,12 @@ mod bodies;
 mod display;
 mod events;
 mod filter;
+mod groups;
 mod joints;
 mod obstacles;
 mod overlay;
 mod overrides;
+mod players;
 mod profile;
 mod record;
 mod releases;
@@ -35,6 +37,7 @@ pub use filter::are_excepted;
 pub use obstacles::Surroundings;
 pub use overlay::{Overlay, OverlayMaterials, attach_overlay};
 pub use overrides::{ExceptionReason, Override, Overrides};
+pub use players::PlayerPresence;
 pub use profile::{BladeHit, GrabProfile, HitReport, Side};
 pub use record::{Controller, Freshness};
 pub use rigs::Rigs;
@@ -56,6 +59,7 @@ pub struct World {
     pub welds: welds::Welds,
     pub assemblies: assemblies::Assemblies,
     pub rigs: Rigs,
+    pub players: Vec<PlayerPresence>,
     pub solver: Solver,
     pub events: Events,
     releases: releases::Releases,

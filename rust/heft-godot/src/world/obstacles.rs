@@ -6,8 +6,8 @@ use heft_core::dynamics::{Body, Scene};
 use heft_core::geometry::{Collider, find_free_pose};
 use heft_core::math::Pose;
 
-use super::World;
 use super::filter::are_excepted;
+use super::{Controller, World};
 use crate::engine::{Found, Search};
 
 /// How far from the player a teleported body may be put: within an arm's reach.
@@ -77,12 +77,30 @@ impl World {
         let radius =
             center.distance(wanted.translation) + collider.reach(Vec3::ZERO) + FREE_POSE_RANGE;
         let around = Surroundings::of(search, owner, (center, radius), self);
+        // What the other hand has goes along, and may be around this.
+        let is_held = |id: InstanceId| {
+            self.assemblies.of(id).is_some()
+                || matches!(
+                    self.bodies.controller(id),
+                    Controller::Hand | Controller::Passenger
+                )
+        };
+        let held: Vec<u64> = around
+            .found
+            .iter()
+            .filter(|found| found.node.is_some_and(is_held))
+            .map(|found| found.rid.to_u64())
+            .collect();
+        let staying = around
+            .bodies()
+            .iter()
+            .filter(|body| !held.contains(&body.id));
         find_free_pose(
             collider,
             wanted,
             player,
             FREE_POSE_RANGE,
-            around.obstacles(),
+            staying.map(|body| (&body.collider, body.pose)),
         )
     }
 }

@@ -1,9 +1,9 @@
 //! The one way to borrow a setting of a game's node. Each is given back when it is cleared, and
 //! all of them when their list is dropped.
 
-use godot::classes::RigidBody3D;
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::physics_server_3d::BodyMode;
+use godot::classes::{CollisionObject3D, RigidBody3D};
 use godot::prelude::*;
 
 use crate::engine::{self, Borrowed, server};
@@ -32,6 +32,8 @@ pub enum Override {
     NoTransformNotification,
     NoContinuousCollision,
     NoSleep,
+    /// It is on no layer and has no mask, in the server alone.
+    NoCollision,
     Exception {
         other: Rid,
         node: Option<InstanceId>,
@@ -133,6 +135,11 @@ impl Overrides {
                     rid,
                     !is_on && body()?.is_using_continuous_collision_detection(),
                 );
+            }
+            Override::NoCollision if is_on => server::set_layers(rid, 0, 0),
+            Override::NoCollision => {
+                let node = engine::node::<CollisionObject3D>(self.node)?;
+                server::set_layers(rid, node.get_collision_layer(), node.get_collision_mask());
             }
             Override::NoSleep => server::set_can_sleep(rid, !is_on && body()?.is_able_to_sleep()),
             // The server has one exception, however many reasons there are for it.

@@ -54,6 +54,8 @@ pub struct Welds {
     nested: FxHashMap<InstanceId, InstanceId>,
     by_part: FxHashMap<InstanceId, Weld>,
     by_carrier: FxHashMap<InstanceId, Vec<InstanceId>>,
+    /// The welded children that have entered the tree again, perhaps elsewhere.
+    reparented: Vec<InstanceId>,
 }
 
 impl Welds {
@@ -66,6 +68,7 @@ impl Welds {
             Some(above) => self.nested.insert(id, above),
             None => self.nested.remove(&id),
         };
+        self.reparented.extend(self.parent_of(id).map(|_| id));
     }
 
     /// How many simulated bodies a body's node is under.
@@ -110,6 +113,9 @@ impl Welds {
 impl World {
     /// Welds the children that the game has frozen, and frees those that it has thawed.
     pub(super) fn update_welds(&mut self) {
+        for id in std::mem::take(&mut self.welds.reparented) {
+            self.unweld(id);
+        }
         let mut nested = std::mem::take(&mut self.welds.nested);
         nested.retain(|id, above| {
             let node = engine::node::<PhysicsBody3D>(*id).filter(|node| node.is_inside_tree());

@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 use godot::prelude::*;
 
 use super::{Owner, Setting, Value};
+use crate::engine::convert::vec3;
+use crate::engine::report;
 
 pub(super) enum Verdict<T> {
     Accepted(T),
@@ -119,4 +121,22 @@ fn judge<T: PartialEq>(given: T, is_finite: bool, clamped: T) -> Verdict<T> {
     } else {
         Verdict::Clamped(clamped)
     }
+}
+
+/// An argument of a method, unless it is not finite or is longer than `longest`, which is logged.
+pub fn check_vector<T: Inherits<Node>>(
+    node: &Gd<T>,
+    method: &str,
+    given: Vector3,
+    longest: f32,
+) -> Option<glam::Vec3> {
+    let is_sound = given.length() <= longest;
+    if !is_sound {
+        report::warn_about(node.instance_id(), method, || {
+            format!(
+                "{method} is given {given}, which is not finite or is longer than {longest}. It does nothing."
+            )
+        });
+    }
+    is_sound.then(|| vec3(given))
 }

@@ -13,6 +13,7 @@ use godot::meta::GodotType;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 
+pub use self::limits::check_vector;
 use self::limits::{Check, Limits, Verdict};
 use crate::engine::{self, report};
 use crate::runtime::{self, Described, Update};

@@ -4,6 +4,7 @@
 mod actions;
 mod bodies;
 mod checks;
+mod player;
 mod scene;
 
 use std::cell::RefCell;
@@ -12,6 +13,7 @@ use godot::classes::RigidBody3D;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
+pub use self::player::*;
 use crate::engine;
 use crate::nodes::*;
 
@@ -21,6 +23,13 @@ pub struct Warnings {
 }
 
 impl Warnings {
+    /// `None` for the root of a scene, which gets its parent only when that scene is used.
+    fn parent(&self) -> Option<Gd<Node>> {
+        self.node
+            .get_parent()
+            .filter(|_| !scene::is_edited_root(&self.node))
+    }
+
     fn add_if(&self, is_wrong: bool, message: &str) {
         if is_wrong {
             self.messages.borrow_mut().push(message);
@@ -84,11 +93,7 @@ pub fn grabbable(body: &VelocityGrabbable, warnings: &Warnings) {
 }
 
 pub fn grab_component(component: &HeftGrabbable, warnings: &Warnings) {
-    let Some(parent) = warnings
-        .node
-        .get_parent()
-        .filter(|_| !scene::is_edited_root(&warnings.node))
-    else {
+    let Some(parent) = warnings.parent() else {
         return;
     };
     warnings.add_if(

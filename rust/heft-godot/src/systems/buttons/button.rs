@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use super::ButtonProfile;
 use super::cap::CapNode;
 use super::presser::Presser;
-use crate::engine::{NodeRef, Placement, space_of};
+use crate::engine::convert::vec3;
+use crate::engine::{self, NodeRef, Placement, space_of};
 use crate::world::{Event, Events, Override, Overrides, World};
 
 /// Covers a move of the button that has not been heard of yet.
@@ -160,6 +161,23 @@ impl Button {
             && own.is_some_and(|own| {
                 own.has_moved(sample.number) && own.moved_with(other, sample.number)
             })
+    }
+
+    /// False for a presser on a hand that has come through a wall.
+    pub fn is_within_reach(&self, presser: &Presser, world: &mut World) -> bool {
+        let position = |node: &Gd<Node3D>| vec3(node.get_global_position());
+        let ends = || {
+            Some([
+                position(&engine::node(presser.node?)?),
+                position(self.node.get()?),
+            ])
+        };
+        world
+            .players
+            .iter()
+            .all(|player| player.trespasses.is_empty())
+            || self.holders().any(|rid| rid == presser.rid)
+            || ends().is_none_or(|[from, to]| world.can_reach(from, to, &[]))
     }
 
     /// Follows a presser over this sample. Returns whether it pushes the cap or the button moved.

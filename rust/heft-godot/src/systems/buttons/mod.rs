@@ -132,7 +132,9 @@ impl Buttons {
             // Notice of a move made in this tick has not come yet.
             self.finder.is_stale |= button.refresh(sample, world);
             if button.is_carried_with(presser, sample)
-                || (presser.prepare(sample, world) && button.meet(presser, sample))
+                || (presser.prepare(sample, world)
+                    && button.is_within_reach(presser, world)
+                    && button.meet(presser, sample))
             {
                 self.moved(id);
             }

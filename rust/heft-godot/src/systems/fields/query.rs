@@ -61,13 +61,14 @@ impl FieldQuery {
         {
             let (item, field, id) = (&self.items[item], &mut carrier.field, node.instance_id());
             let (center, mass, dt) = (item.center_position(), item.mass.mass, world.dt());
-            let mut is_in_sight = || {
+            let is_in_sight = |world: &mut World| {
                 let walls =
                     Search::bodies(carrier.space, node.get_collision_mask(), &self.transparent);
                 world
                     .physics
                     .ray(walls, field.owner().translation, center)
                     .is_none()
+                    && world.can_reach(field.owner().translation, center, &[])
             };
             if is_pushing {
                 let seconds = (!field.is_starting()).then_some(dt);
@@ -78,12 +79,12 @@ impl FieldQuery {
                     (mass, gravity),
                     seconds,
                 );
-                if gain.length_squared().is_normal() && is_in_sight() {
+                if gain.length_squared().is_normal() && is_in_sight(world) {
                     node.apply_central_impulse(vector3(gain * mass));
                 }
             } else if controller.outranks(world.bodies.controller(id))
                 && field.has_room_for(mass)
-                && is_in_sight()
+                && is_in_sight(world)
                 && let Some(body) = world.bodies.enter(id)
                 && field.claim(item)
             {

@@ -12,7 +12,7 @@ use crate::engine::{self, Movable, Placement, report, space_of};
 use crate::world::{BodyHandle, Controller, Event, World};
 
 /// A short tick, which says that the hand has closed on something.
-const GRAB_PULSE: Pulse = Pulse::new(0.25, 0.02);
+pub(super) const GRAB_PULSE: Pulse = Pulse::new(0.25, 0.02);
 
 pub enum GrabPlan {
     Refused,
@@ -87,6 +87,7 @@ impl Holding {
 
     /// Opens the hand. Returns the body if it was thrown, which it is unless another hand has it.
     pub fn throw(&mut self, hand: InstanceId, world: &mut World) -> Option<InstanceId> {
+        self.end_climb(hand, world);
         let hold = self.hand(hand).and_then(|hand| self.hold_on(hand.held?))?;
         let (body, model) = (hold.body, &self.hand(hand)?.tracker.model);
         let is_thrown = hold.holders.len() == 1 && hold.is_driven() && world.is_stepping();
@@ -116,6 +117,7 @@ impl Holding {
 
     /// The hand lets go, and the body keeps the velocity that it has.
     pub fn drop_held(&mut self, hand: InstanceId, world: &mut World) {
+        self.end_climb(hand, world);
         let held = self
             .hand_index(hand)
             .and_then(|index| self.hands[index].held.take());
@@ -155,6 +157,7 @@ impl Holding {
 
     /// Lets go of what can no longer be held.
     pub fn end_impossible_holds(&mut self, world: &mut World) {
+        self.end_impossible_climbs(world);
         for index in 0..self.hands.len() {
             let hand = &self.hands[index];
             let hold = hand.held.and_then(|body| self.hold_on(body));

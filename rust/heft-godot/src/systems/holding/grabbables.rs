@@ -151,9 +151,11 @@ impl Holding {
 
     /// What a hand has, unless that has just left the tree.
     pub fn held_by(&self, hand: InstanceId, world: &World) -> Option<InstanceId> {
-        self.hand(hand)?.held.filter(|body| {
+        let hand = self.hand(hand)?;
+        let body = hand.held.filter(|body| {
             self.hold_on(*body)
                 .is_some_and(|hold| hold.is_present(world))
-        })
+        });
+        body.or_else(|| Some(hand.climb.as_ref()?.hold.get()?.instance_id()))
     }
 }

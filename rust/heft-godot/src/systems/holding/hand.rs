@@ -6,6 +6,7 @@ use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use heft_core::grip::{GripSwitch, Pulse, Strength};
 
+use super::climbing::Climb;
 use crate::engine::{self, openxr};
 use crate::systems::endurance::EnergyPool;
 use crate::world::{Bindings, Event, Events, Overlay, Side, Tracker, World};
@@ -30,6 +31,9 @@ pub struct Hand {
     pub profile: HandProfile,
     pub held: Option<InstanceId>,
     pub hovered: Option<InstanceId>,
+    pub climb: Option<Climb>,
+    /// The climbing hold that it would take, if it hovers no body.
+    pub near_hold: Option<InstanceId>,
 
     pub(super) ghost: Overlay,
     pub(super) highlight: Overlay,
@@ -43,6 +47,8 @@ impl Hand {
             profile,
             held: None,
             hovered: None,
+            climb: None,
+            near_hold: None,
 
             ghost: Overlay::new("Ghost"),
             highlight: Overlay::new("Highlight"),
@@ -52,6 +58,15 @@ impl Hand {
 
     pub fn id(&self) -> InstanceId {
         self.tracker.id()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.held.is_none() && self.climb.is_none()
+    }
+
+    /// How far from its origin it can take hold.
+    pub(super) fn reach(&self) -> f32 {
+        self.profile.grab_radius * self.tracker.model.world_scale()
     }
 
     /// What its endurance multiplies a sword's springs by.
@@ -99,13 +114,14 @@ impl Hand {
     pub(super) fn observe(&mut self, world: &World) {
         self.tracker.observe(&world.clock);
         let is_in_menu = self.profile.keeps_through_pause
-            && self.held.is_some()
+            && !self.is_empty()
             && (world.paused || openxr::is_unfocused());
         if is_in_menu {
             self.grip.ignore_until_pressed();
         } else if world.clock.ticks_in_frame <= 1 && self.tracker.takes_input() {
             let level = self.tracker.input(&self.profile.grab_action);
-            (self.grip).read(level, self.profile.toggles, self.held.is_some());
+            let is_holding = !self.is_empty();
+            self.grip.read(level, self.profile.toggles, is_holding);
             if Bindings::are_due(world.physics.tick) {
                 world
                     .bindings

@@ -1,5 +1,6 @@
 //! Hands, and the bodies that they hold and throw.
 
+mod climbing;
 mod draw;
 mod drive;
 mod flight;
@@ -18,6 +19,7 @@ use godot::prelude::*;
 use heft_core::grip::{GripInput, Pulse};
 use rustc_hash::FxHashMap;
 
+pub use climbing::ClimbableProfile;
 pub use grab::GrabPlan;
 pub use grabbables::GrabComponentProfile;
 pub use hand::{Hand, HandProfile};
@@ -37,6 +39,9 @@ pub struct Holding {
     parts: parts::HeldParts,
     /// The bodies that each component makes grabbable.
     components: FxHashMap<InstanceId, Vec<InstanceId>>,
+    climbables: climbing::Climbables,
+    /// The hold of each climbable component in the tree.
+    climbable_holds: FxHashMap<InstanceId, Option<InstanceId>>,
     hover: hover::HoverQuery,
     materials: OverlayMaterials,
 }
@@ -74,11 +79,21 @@ impl Holding {
     pub fn remove_hand(&mut self, id: InstanceId, world: &mut World) {
         world.rigs.ridden.remove(&id);
         self.hands
-            .retain(|hand| hand.id() != id || hand.held.is_some());
+            .retain(|hand| hand.id() != id || !hand.is_empty());
     }
 
     pub fn hand(&self, id: InstanceId) -> Option<&Hand> {
         self.hands.iter().find(|hand| hand.id() == id)
+    }
+
+    pub fn hand_mut(&mut self, id: InstanceId) -> Option<&mut Hand> {
+        self.hands.iter_mut().find(|hand| hand.id() == id)
+    }
+
+    pub fn hands_of(&self, rig: InstanceId) -> impl Iterator<Item = &Hand> {
+        self.hands
+            .iter()
+            .filter(move |hand| hand.tracker.rig_id() == Some(rig))
     }
 
     pub fn holds(&self) -> &[Hold] {

@@ -52,14 +52,6 @@ impl HeldParts {
 }
 
 impl Holding {
-    /// Whether a body is held, or is part of a thing that is, and is free to go where the hand does.
-    pub fn is_carried(&self, body: InstanceId) -> bool {
-        self.parts
-            .known
-            .get(&body)
-            .is_some_and(|(passage, _)| !passage.is_anchored)
-    }
-
     pub(super) fn update_parts(&mut self, world: &mut World) {
         let (mut whole, tick) = (std::mem::take(&mut self.parts.whole), world.physics.tick);
         for hold in &self.holds {

@@ -83,7 +83,6 @@ impl GrabPoints {
     ) -> Option<GrabPoint> {
         let taken = other.and_then(|other| other.point).map(|point| point.id);
         let (point, distance) = self.nearest(body, hand, pose, taken)?;
-        (other.is_none() || distance < SECOND_POINT_REACH * hand.profile.grab_radius)
-            .then_some(point)
+        (other.is_none() || distance < SECOND_POINT_REACH * hand.reach()).then_some(point)
     }
 }

@@ -5,7 +5,7 @@ use heft_core::dynamics::{Axis, find_divergence};
 use heft_core::math::{Pose, Velocity};
 
 use super::{Assembly, LinkEnd, Linking};
-use crate::engine::Rigid;
+use crate::engine::{JointNode, Rigid};
 use crate::world::World;
 
 /// A body that ends its step nearer than this to where it was sent has had its velocity changed since.
@@ -61,7 +61,14 @@ impl World {
                 .iter()
                 .map(|(body, rigid)| (rigid.mass, [body.engine_step(dt).0, rigid.velocity])),
         );
-        (has_opened || has_gained).then_some(())?;
+        let is_powered = || {
+            assembly
+                .joints
+                .iter()
+                .filter_map(|joint| JointNode::of(joint.owner))
+                .any(|joint| joint.is_powered())
+        };
+        (has_opened || (has_gained && !is_powered())).then_some(())?;
         // What an anchor adds does not come from outside.
         let outside = Velocity::new(
             if assembly.is_anchored {

@@ -109,6 +109,16 @@ impl Assemblies {
         self.places.get(&body).map_or(0, |place| place[1])
     }
 
+    /// Whether it is a mechanism, or has one on it.
+    pub(super) fn has_mounts(&self, body: InstanceId) -> bool {
+        self.mounts.contains_key(&body) || self.mounted.contains_key(&body)
+    }
+
+    /// For a mechanism, the simulated body that it is under, if any.
+    pub(super) fn carrier_of(&self, mechanism: InstanceId) -> Option<Option<InstanceId>> {
+        Some(self.mounts.get(&mechanism)?.1)
+    }
+
     pub fn mount(&mut self, mechanism: BodyHandle, carrier: Option<InstanceId>) {
         self.unmount(mechanism.id);
         self.mounts.insert(mechanism.id, (mechanism, carrier));

@@ -1,0 +1,14 @@
+//! The player's own body: a column that walks, steps, falls and climbs under a freely moving head.
+
+mod body;
+mod climbing;
+mod clutter;
+mod column;
+mod eye_height;
+mod footing;
+mod sight;
+mod terrain;
+
+pub use body::{Intent, Player, PlayerSettings, RigMove};
+pub use sight::{Trespass, view_fade};
+pub use terrain::{Solidity, Surface, Terrain};
