@@ -156,3 +156,19 @@ func _squeeze(body) -> void:
 	right.grip = 1.0
 	check("the grip takes it", await until(func(): return hand.get_held() == body, 0.2))
 	await seconds(0.1)
+
+
+func test_a_bare_hand_closes_on_a_cube():
+	right.place(at(0, 1, 0))
+	right.inputs.curls = PackedFloat32Array([0, 0, 0, 0, 0])
+	await join_session()
+	var palm = add(&"XRNode3D", {tracker = &"/user/hand_tracker/right"}, origin)
+	var hand = add(&"HeftHand", {}, palm)
+	check("it is tracked", await until(palm.get_has_tracking_data, 2.0))
+	var cube = add_body(
+		&"VelocityGrabbable", Shapes.cube(0.15), palm.global_transform, {gravity_scale = 0.0}
+	)
+	for curl in [0.0, 1.0, 0.0]:
+		right.inputs.curls = PackedFloat32Array([curl, curl, curl, curl, curl])
+		await seconds(0.4)
+		check_equal("held at a curl of %d" % curl, hand.get_held() == cube, curl == 1.0)

@@ -30,10 +30,12 @@ func send(left, right) -> void:
 func _controller(hand) -> PackedByteArray:
 	var bytes := _pose(hand.pose)
 	bytes += PackedVector3Array([hand.velocity, hand.spin]).to_byte_array()
-	bytes += _zeros(5 * 4)  # Finger curls.
+	var curls: PackedFloat32Array = hand.inputs.get(&"curls", PackedFloat32Array())
+	bytes += curls.to_byte_array() if curls else _zeros(5 * 4)
 	bytes += PackedFloat32Array([hand.trigger, hand.grip, hand.grip]).to_byte_array()
 	bytes += _zeros(5 * 4)  # Stick and pad.
 	var flags := _zeros(16)
+	flags[0] = int(not curls.is_empty())
 	flags[1] = int(hand.is_tracked)
 	flags[4] = int(hand.inputs.get(&"ax_button", false))
 	flags[8] = int(hand.trigger > 0.5)

@@ -10,7 +10,7 @@ const ROUND_TICKS := 500
 const DEEDS_A_TICK := 0.1
 ## Twice the speed of a sword's tip at Jolt's greatest spin, and then some.
 const RUNAWAY_SPEED := 120.0
-const BOUNDS := AABB(Vector3(-15, -8, -20), Vector3(70, 30, 40))
+const BOUNDS := AABB(Vector3(-15, -8, -20), Vector3(90, 30, 40))
 
 ## Where the player puts what it reparents.
 var loose_parts: Node3D
@@ -88,8 +88,11 @@ func _build_the_world() -> void:
 	_player.nodes.clear()
 	for node in nodes:
 		_player.adopt(node)
-		# A mechanism and a board set their own physics for as long as they live.
-		if node is RigidBody3D and not ("value" in node or "rider" in node):
+		# A mechanism, a board and a hand set their own physics for as long as they live.
+		if (
+			node is RigidBody3D
+			and not ("value" in node or "rider" in node or "return_distance" in node)
+		):
 			_ledger.enter(node)
 
 

@@ -62,6 +62,10 @@ func test_players():
 	await _abuse("players", ["body", "climbable"])
 
 
+func test_hands():
+	await _abuse("hands", ["fist", "poser", "pose"])
+
+
 func test_a_hand_with_a_broken_transform():
 	var grip := at(0, 1, 0)
 	var body = add_cube(grip)

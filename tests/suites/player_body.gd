@@ -220,3 +220,25 @@ func test_a_copy_of_the_rig_with_none_of_its_newer_nodes_takes_steps():
 	add_child(rig)
 	await walk(1.2)
 	check_near("y", rig.position.y, 0.2, 0.01)
+
+
+func test_a_jump_on_a_train_lands_where_it_began():
+	var train = add_block(Vector3(9, 0.2, 9), at(0, -0.1, 0), &"AnimatableBody3D")
+	await add_rig()
+	rig.get_node("Comfort").jump_height = 0.5
+	ticked.connect(func(delta): train.position.x += 7.0 * delta)
+	await seconds(0.1)
+	await flick(Vector2(0, -1))
+	await seconds(1.5)
+	check_near("x on the train", rig.position.x - train.position.x, 0.0, 0.15)
+
+
+func test_a_rider_sees_nothing_through_a_wall():
+	add(&"HeftWater")
+	add_wall(-0.4)
+	var board = place("paddle_board", at(0, 0, 0.3, turned(Vector3.UP, 90))).get_node("Board")
+	await add_rig()
+	rig.riding.get_on(board)
+	await seconds(0.3)
+	await move_head(Vector3(1.2, 1.65, 0))
+	check_equal("fade", rig.get_view_fade(), 1.0)

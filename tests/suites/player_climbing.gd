@@ -57,7 +57,8 @@ func test_letting_go_with_one_of_two_hands_moves_nothing():
 
 
 func test_a_pull_over_the_top_stands_the_player_on_it():
-	add_cliff(2.2)
+	add_floor()
+	add(&"HeftClimbable", {}, add_csg_box(Vector3(4, 2.2, 3), at(0, 1.1, -1.95)))
 	await add_rig()
 	await pull_up(right)
 	await close_at(left, at(-0.2, 2.24, -0.55))
@@ -79,7 +80,7 @@ func test_an_overhang_stops_the_body_and_the_hand_then_slips():
 	add_block(Vector3(4, 0.02, 3), at(0, 1.91, 0))
 	await add_rig()
 	await pull_up(right)
-	check_near("y", rig.position.y, 0.25, 0.01)
+	check_near("y, with the eyes just clear of it", rig.position.y, 0.11, 0.01)
 	await reach(right, at(0.2, 0.9, -0.4))
 	check_equal("releases", releases.size(), 1)
 
@@ -141,3 +142,13 @@ func test_lost_tracking_keeps_the_hold_and_a_freed_hold_ends_it():
 	climbable.get_parent().free()
 	await seconds(1.0)
 	check_near("y", rig.position.y, 0.0, 0.01)
+
+
+func test_a_loose_crate_is_climbed_and_launches_nobody():
+	add_floor()
+	var crate = add_block(Vector3(1, 2, 1), at(0, 1, -0.8), &"RigidBody3D", {mass = 30.0})
+	add(&"HeftClimbable", {}, crate)
+	await add_rig()
+	await pull_up(right, -0.28)
+	await reach(right, at(0.2, 1.3, 0.0))
+	check_near("rig", rig.position, Vector3(0, 0.5, -0.12), 0.02)

@@ -164,7 +164,7 @@ func _judge_place() -> void:
 	var is_wall := func(hit): return hit.collider.get_class() == "StaticBody3D"
 	if not Level.YARD.grow(-0.15).has_point(feet.slide(Vector3.UP) + Vector3.UP) or feet.y < -0.02:
 		_fail("the player is out of the yard")
-	elif Level.CELL.grow(0.15).has_point(feet):
+	elif Level.CELL.grow(0.12).has_point(feet):
 		_fail("the player is in the cell")
 	elif (
 		rig.locomotion.velocity.y == 0.0

@@ -6,6 +6,7 @@ const VrCheck := preload("vr_check.gd")
 
 ## The slowest refresh rate among common headsets.
 const MIN_TICK_RATE := 72
+const HAND_SOURCE := "xr/openxr/extensions/hand_tracking_unobstructed_data_source"
 const QUEST_TEXTURES := "rendering/textures/vram_compression/import_etc2_astc"
 
 var title: String
@@ -54,6 +55,12 @@ static func all() -> Array[VrCheck]:
 		),
 		_make("Foveation on Mobile", "rendering/vrs/mode", Viewport.VRS_XR)._explained(
 			"Use XR", "The Mobile renderer foveates only through variable rate shading."
+		),
+		_make("Bare hands", "xr/openxr/extensions/hand_tracking", true)._explained(
+			"Enable", "Without it, a player who puts the controllers down has no hands."
+		),
+		_make("Source of hands", HAND_SOURCE, true)._explained(
+			"Enable", "It lets the ready player tell a bare hand from one that holds a controller."
 		),
 		_make("Quest textures", QUEST_TEXTURES, true)._explained(
 			"Enable", "A game cannot be exported for Android without ETC2 and ASTC textures."

@@ -7,8 +7,8 @@ extends CharacterBody3D
 ## Emitted after `teleport`.
 signal teleported
 
-const _Comfort := preload("comfort.gd")
-const _ViewFade := preload("view_fade.gd")
+const HeftComfort := preload("comfort.gd")
+const HeftViewFade := preload("view_fade.gd")
 
 const STICK_DEAD_ZONE := 0.15
 const TURN_THRESHOLD := 0.7
@@ -40,7 +40,7 @@ var _player_body: HeftPlayerBody
 @onready var _left: XRController3D = $"../Left"
 @onready var _right: XRController3D = $"../Right"
 @onready var _shape: CollisionShape3D = $Shape
-@onready var _comfort_options: _Comfort = get_node_or_null(^"../Comfort")
+@onready var _comfort_options: HeftComfort = get_node_or_null(^"../Comfort")
 
 
 # A notification, because a script that extends this one may have a `_ready` of its own.
@@ -52,7 +52,7 @@ func _notification(what: int) -> void:
 			_player_body = HeftPlayerBody.new()
 			_player_body.name = "Body"
 			add_child(_player_body)
-		get_node(^"../Camera").add_child(_ViewFade.new(_player_body), false, INTERNAL_MODE_BACK)
+		get_node(^"../Camera").add_child(HeftViewFade.new(_player_body), false, INTERNAL_MODE_BACK)
 
 
 func _physics_process(delta: float) -> void:
@@ -91,8 +91,10 @@ func _read_stick(controller: XRController3D) -> Vector2:
 
 
 func _snap_turn() -> void:
-	# A turn would take the hands off their holds.
-	var push := 0.0 if _player_body.is_climbing() else _read_stick(_right).x
+	# A turn would take the hands off their holds, or spoil the aim of a teleport.
+	var arc := get_node_or_null(^"../TeleportAim") as Node3D
+	var is_busy := _player_body.is_climbing() or (arc != null and arc.visible)
+	var push := 0.0 if is_busy else _read_stick(_right).x
 	if _comfort_options != null and _comfort_options.smooth_turn_speed > 0.0:
 		if absf(push) > STICK_DEAD_ZONE:
 			_turn(-push * _comfort_options.smooth_turn_speed / Engine.physics_ticks_per_second)

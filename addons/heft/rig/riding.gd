@@ -101,7 +101,7 @@ func _toggle() -> void:
 ## Whether there is room at a place, and no wall on the way to it from the player's chest.
 func _can_step_to(ground: Vector3) -> bool:
 	var body: HeftPlayerBody = _locomotion.get_node(^"Body")
-	var chest := _locomotion.get_feet() + Vector3.UP * MAX_STEP_UP
+	var chest := _locomotion.global_position + Vector3.UP * MAX_STEP_UP
 	var above := Vector3(ground.x, maxf(chest.y, ground.y + MAX_STEP_DOWN), ground.z)
 	return body.cast_line(chest, above) == above and body.can_stand_at(ground)
 

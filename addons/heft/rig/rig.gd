@@ -81,12 +81,13 @@ func get_view_fade() -> float:
 ## Godot scales where a controller is, but not what is on it.
 func _follow_world_scale() -> void:
 	if not is_equal_approx(_heft_shown_scale, XRServer.world_scale):
-		for path: NodePath in [^"Left/Model", ^"Left/Presser", ^"Right/Model", ^"Right/Presser"]:
-			var part := get_node_or_null(path) as Node3D
-			if part != null:
-				part.transform = part.transform.scaled(
-					Vector3.ONE * XRServer.world_scale / _heft_shown_scale
-				)
+		for side: String in ["Left/", "Right/"]:
+			for path: String in ["Model", "Presser", "Hand/Body/Shape", "Hand/Body/Skeleton"]:
+				var part := get_node_or_null(side + path) as Node3D
+				if part != null:
+					part.transform = part.transform.scaled(
+						Vector3.ONE * XRServer.world_scale / _heft_shown_scale
+					)
 		_heft_shown_scale = XRServer.world_scale
 
 
@@ -109,4 +110,6 @@ func _end_focus_pause() -> void:
 
 
 func _has_controllers() -> bool:
+	if has_node(^"BareHands") and not XRServer.get_trackers(XRServer.TRACKER_HAND).is_empty():
+		return true
 	return XRServer.get_tracker(&"left_hand") != null or XRServer.get_tracker(&"right_hand") != null

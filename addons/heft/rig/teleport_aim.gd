@@ -14,7 +14,7 @@ const REFUSED := Color(1.0, 0.3, 0.25)
 
 ## While off, the stick does nothing.
 @export var enabled := false
-## How far the arc goes over level ground at most.
+## How far the arc goes at most before it is back at the height of the hand.
 @export_range(1.0, 30.0, 0.1, "suffix:m") var max_distance := 7.0
 
 ## Where the player would land now. It is not finite while there is no such place.
@@ -54,7 +54,8 @@ func _ready() -> void:
 
 
 func _physics_process(_delta: float) -> void:
-	if not enabled or not _hand.is_tracked() or get_tree().paused or _locomotion.is_carried:
+	var is_busy := get_tree().paused or _locomotion.is_carried or _body.is_climbing()
+	if not enabled or not _hand.is_tracked() or is_busy:
 		target = Vector3.INF
 		hide()
 		return

@@ -7,8 +7,7 @@ use anyhow::Result;
 
 use crate::{Mode, Outcome, ScratchProject, Suite, SuiteOptions, judge_suite};
 
-const SETTINGS: &str =
-    "[xr]\nopenxr/enabled=true\nshaders/enabled=true\nopenxr/startup_alert=false\n";
+const SETTINGS: &str = "[xr]\nopenxr/enabled=true\nopenxr/extensions/hand_tracking=true\nshaders/enabled=true\nopenxr/startup_alert=false\n";
 
 /// Godot 4.6 logs these as it leaves any OpenXR session, even with no addon present.
 const ENGINE_NOISE: [&str; 2] = [

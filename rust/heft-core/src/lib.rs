@@ -9,6 +9,7 @@ pub mod fencing;
 pub mod field;
 pub mod geometry;
 pub mod grip;
+pub mod hand;
 pub mod math;
 pub mod mechanism;
 pub mod paddling;

@@ -38,7 +38,7 @@ impl Level {
         (body.collider, body.pose) = (Collider::of(&shape, Affine3A::IDENTITY), pose);
         self.surfaces.push(Surface {
             solidity: Solidity::Wall,
-            belt: Vec3::ZERO,
+            belt: Default::default(),
         });
     }
 

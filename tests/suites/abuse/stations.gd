@@ -245,6 +245,27 @@ class Players:
 			parts.body.move(Vector3.FORWARD * float(time < 1.0), 0.7)
 
 
+class Hands:
+	extends Station
+
+	func find_fault() -> String:
+		return _fault_unless_near(
+			"the fist's height", root.to_local(parts.fist.global_position).y, 0.05, 0.01
+		)
+
+	func _build() -> void:
+		_add_floor()
+		var hand = _add("hand", &"HeftHand", {position = Vector3(0, 0.3, 0), snap_to_palm = true})
+		parts.fist = _test.add_body(&"HeftHandBody", Shapes.cube(0.1), _at(0, 0, 0), {}, hand)
+		var skeleton: Node = load("res://addons/heft/rig/hand_right.tscn").instantiate()
+		parts.fist.add_child(skeleton)
+		parts.poser = skeleton.get_node("Poser")
+		_add("pose", &"HeftHandPose")
+
+	func _stir() -> void:
+		put("hand", _at(0, 0.3 - 0.4 * _swell(), 0))
+
+
 static func kinds() -> Dictionary:
 	return {
 		buttons = Buttons,
@@ -257,4 +278,5 @@ static func kinds() -> Dictionary:
 		pearls = Pearls,
 		assemblies = Assemblies,
 		players = Players,
+		hands = Hands,
 	}

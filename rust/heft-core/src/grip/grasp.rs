@@ -111,6 +111,10 @@ impl Grasp {
         self.grips.iter().any(|grip| grip.progress < 1.0)
     }
 
+    pub fn is_easing_at(&self, index: usize) -> bool {
+        self.grips[index].progress < 1.0
+    }
+
     /// Where each hand is in the body's space.
     pub fn offsets(&self) -> PerHand<Pose> {
         self.grips.map(|grip| grip.offset())

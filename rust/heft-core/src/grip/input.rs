@@ -24,6 +24,15 @@ impl GripSwitch {
         };
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.trigger.is_down()
+    }
+
+    /// For a hand that has closed further, as from a pinch to a fist.
+    pub fn grab_again(&mut self) {
+        self.pending = Some(GripInput::Grab);
+    }
+
     /// Takes the next reading as no edge, so that a grip that has opened meanwhile lets go of nothing.
     pub fn ignore_until_pressed(&mut self) {
         *self = Self::default();

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::climbing::Ascent;
+use super::climbing::{Ascent, Pull};
 use super::column::{Column, SHORTEST_MOVE, Sliding};
 use super::eye_height::EyeHeight;
 use super::footing::Ground;
@@ -55,8 +55,8 @@ pub struct Intent {
     pub jump_speed: f32,
     /// Downwards.
     pub gravity: f32,
-    /// While hands are on holds: the move that would put them back there, and the velocity to leave with.
-    pub climb: Option<[Vec3; 2]>,
+    /// While hands are on holds.
+    pub climb: Option<Pull>,
 }
 
 /// What a tick does to the rig: a turn about the vertical through the feet as they were, then a shift.
@@ -86,8 +86,7 @@ pub struct Player {
     /// How far the ground under its middle is below `base`.
     hollow: f32,
     is_newly_placed: bool,
-    /// Whether it has met the loose things around it since it was placed.
-    pub(super) is_settled: bool,
+    was_in_air: bool,
 }
 
 impl Player {
@@ -99,6 +98,7 @@ impl Player {
         *self = Self {
             settings: self.settings,
             base: feet,
+            floor_height: feet.y,
             is_newly_placed: true,
             column,
             sole,
@@ -110,7 +110,7 @@ impl Player {
     /// The game has moved the rig a little, and with it the body.
     pub fn displace(&mut self, shift: Vec3) {
         (self.base, self.velocity) = (self.base + shift, Vec3::ZERO);
-        (self.ground, self.is_newly_placed) = (None, true);
+        (self.ground, self.is_newly_placed, self.floor_height) = (None, true, self.base.y);
     }
 
     /// For a body that is carried, which no roof keeps short.
@@ -136,6 +136,11 @@ impl Player {
         self.ground.is_some()
     }
 
+    /// As it is in a jump, which must come down again even where there is no ground.
+    pub fn is_above_last_floor(&self) -> bool {
+        self.velocity.y > 0.0 || self.base.y > self.floor_height + SKIN
+    }
+
     /// Whether a crouching player would have level ground under them at `feet`, and room.
     pub fn can_stand_at(&mut self, terrain: Terrain, feet: Vec3) -> bool {
         let (lift, height) = (self.settings.lift(), 2.0 * self.least_height());
@@ -154,7 +159,18 @@ impl Player {
     pub fn step(&mut self, intent: &Intent, terrain: Terrain, dt: f32) -> RigMove {
         let (start, stature) = (self.feet(), intent.head.y - self.feet().y);
         let lean = (intent.head - self.base).with_y(0.0);
-        let (turn, ride_velocity) = self.ride(terrain, intent.climb.is_some(), dt);
+        let (turn, ride_velocity) = intent
+            .climb
+            .map_or_else(|| self.ride(terrain, dt), |pull| (pull.turn, Vec3::ZERO));
+        if std::mem::replace(&mut self.was_in_air, self.ground.is_none()) {
+            // What it has in common with the floor that it has landed on is now that floor's.
+            let along = ride_velocity.with_y(0.0).normalize_or_zero();
+            self.velocity -= along
+                * self
+                    .velocity
+                    .dot(along)
+                    .clamp(0.0, ride_velocity.dot(along).max(0.0));
+        }
         let (lean, was_on_ground, carried) = (
             Quat::from_rotation_y(turn) * lean,
             self.ground.is_some(),
@@ -162,7 +178,7 @@ impl Player {
         );
         self.fit_height(terrain, stature);
         let (trailed, smooth_rise) = match intent.climb {
-            Some(pull) => self.climb(terrain, lean, pull),
+            Some(pull) => self.climb(terrain, lean, pull, dt),
             None => self.move_on_foot(intent, terrain, lean, dt),
         };
         self.own_velocity = intent.walk
@@ -199,8 +215,8 @@ impl Player {
     }
 
     /// Goes along with the ground. Returns its turn and its velocity.
-    fn ride(&mut self, terrain: Terrain, is_climbing: bool, dt: f32) -> (f32, Vec3) {
-        let under = self.ground.filter(|_| !is_climbing).and_then(|ground| {
+    fn ride(&mut self, terrain: Terrain, dt: f32) -> (f32, Vec3) {
+        let under = self.ground.and_then(|ground| {
             Some((
                 ground,
                 terrain.iter().find(|(_, body, _)| body.id == ground.id)?,
@@ -217,8 +233,15 @@ impl Player {
                     - self.base
             }
         };
-        let motion = moved + terrain.surfaces[index].belt * dt;
-        if motion.length() > LONGEST_RIDE * self.settings.scale.max(1.0) {
+        let belt = terrain.surfaces[index].belt * dt;
+        let motion = moved + belt.at(self.base - body.pose.translation);
+        // A rat that runs under the feet is no floor.
+        if motion.length() > LONGEST_RIDE * self.settings.scale.max(1.0)
+            || body
+                .collider
+                .bounds()
+                .is_none_or(|bounds| bounds.extents().max_element() < 1.5 * self.settings.radius)
+        {
             return Default::default();
         }
         // The floor takes the feet up whatever is overhead, and the body then stoops.
@@ -244,7 +267,7 @@ impl Player {
             ..ground
         });
         (
-            twist_between(ground.pose.rotation, body.pose.rotation, Vec3::Y),
+            twist_between(ground.pose.rotation, body.pose.rotation, Vec3::Y) + belt.angular.y,
             motion / dt,
         )
     }
@@ -314,7 +337,7 @@ impl Player {
         let before = self.base.y;
         self.velocity.y =
             (self.velocity.y - gravity * dt).max(-TERMINAL_SPEED * self.settings.scale);
-        let rise = self.velocity.y * dt;
+        let rise = self.rise_under_roof(terrain, self.velocity.y * dt);
         let floor = (rise <= 0.0)
             .then(|| self.find_ground(terrain, self.base, 0.0, SKIN - rise))
             .flatten();
@@ -323,7 +346,7 @@ impl Player {
             None => {
                 self.base = self.slide(terrain, 0.0, Vec3::Y * rise, Sliding::Free);
                 // A roof ends a jump. On a steep face the fall goes on, unless it is wedged.
-                if (self.base.y - before).abs() < 0.2 * rise.abs() {
+                if (self.base.y - before).abs() < 0.2 * (self.velocity.y * dt).abs() {
                     self.velocity.y = 0.0;
                 }
                 self.land(terrain, 0.0);

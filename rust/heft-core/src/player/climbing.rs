@@ -11,25 +11,49 @@ const UNTUCKED_HEIGHT: f32 = 0.45;
 /// In m/s. A slower release upwards, over a floor, is a step onto it and no leap.
 const LEAP_SPEED: f32 = 2.0;
 
+/// In m/s. A body that was kept from following its hands catches up no faster, so that the view does not jump.
+const CATCH_UP_SPEED: f32 = 1.2;
+
+/// What the hands on holds ask for in one tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pull {
+    /// The move that would put them back on their holds, and the turn of those.
+    pub shift: Vec3,
+    pub turn: f32,
+    pub release_velocity: Vec3,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ascent {
     /// How far the legs are raised. It grows with the climb, so that a pull from the floor mounts no table.
     pub tuck: f32,
     start_height: f32,
+    /// The part of the last pull that it did not follow.
+    slip: Vec3,
     release_velocity: Vec3,
 }
 
 impl Player {
+    pub fn has_legs_tucked(&self) -> bool {
+        self.ascent.is_some()
+    }
+
     /// Returns how far it went after the head, and how far it rose.
     pub(super) fn climb(
         &mut self,
         terrain: Terrain,
         lean: Vec3,
-        [mut pull, release_velocity]: [Vec3; 2],
+        Pull {
+            shift,
+            release_velocity,
+            ..
+        }: Pull,
+        dt: f32,
     ) -> (Vec3, f32) {
         let start_height = self.ground.take().map_or(f32::MIN, |_| self.base.y);
         let last = self.ascent.unwrap_or(Ascent {
             tuck: 0.0,
+            slip: Vec3::ZERO,
             start_height,
             release_velocity,
         });
@@ -38,14 +62,13 @@ impl Player {
         let tuck = (lift + 2.0 * (self.base.y - last.start_height))
             .max(last.tuck)
             .min(most);
-        (self.ascent, self.velocity) = (
-            Some(Ascent {
-                tuck,
-                release_velocity,
-                ..last
-            }),
-            Vec3::ZERO,
-        );
+        let new = shift - last.slip;
+        let mut pull = new
+            + last.slip.clamp_length_max(
+                CATCH_UP_SPEED * self.settings.scale * dt
+                    + (-new.dot(last.slip.normalize_or_zero())).max(0.0),
+            );
+        pull.y = self.rise_under_roof(terrain, pull.y);
         self.base = self.slide(terrain, tuck, lean, Sliding::Level);
         let trailed = self.base - before;
         if pull.y < 0.0
@@ -55,6 +78,16 @@ impl Player {
             pull.y = (ground.height - self.base.y).min(0.0);
         }
         self.base = self.slide(terrain, tuck, pull, Sliding::Free);
+        let slip = shift - (self.base - before - trailed);
+        (self.ascent, self.velocity) = (
+            Some(Ascent {
+                tuck,
+                slip,
+                release_velocity,
+                ..last
+            }),
+            Vec3::ZERO,
+        );
         (trailed, self.base.y - before.y)
     }
 

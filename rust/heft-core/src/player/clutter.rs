@@ -60,17 +60,21 @@ impl Player {
             };
             match solidity {
                 _ if is_ground => touch(index, Vec3::ZERO),
+                _ if self.ascent.is_some() => touch(index, Vec3::ZERO),
+                Solidity::Heavy | Solidity::Anchored
+                    if gap.distance < 0.0
+                        && (velocity.length() < 3.0 * CREEP_SPEED
+                            || gap.point.y < self.base.y + self.settings.lift()) =>
+                {
+                    touch(index, Vec3::ZERO)
+                }
                 Solidity::Heavy if -velocity.dot(outward) > CREEP_SPEED => {
                     // An inelastic collision: the player gains `m / (m + M)` of the closing speed.
                     let closing = (self.velocity - velocity).dot(outward).max(0.0);
                     self.velocity -=
                         outward * closing * body.mass.mass / (body.mass.mass + self.settings.mass);
                 }
-                Solidity::Heavy | Solidity::Anchored
-                    if gap.distance < 0.0 && gap.point.y < self.base.y + self.settings.lift() =>
-                {
-                    touch(index, Vec3::ZERO)
-                }
+
                 Solidity::Heavy | Solidity::Anchored => {}
                 _ if velocity.length() > own.length() + THROWN_SPEED => {}
                 _ if own.dot(outward) > CREEP_SPEED => {
@@ -84,10 +88,9 @@ impl Player {
                     };
                     touch(index, direction * (own - velocity).dot(outward).max(0.0));
                 }
-                _ if gap.distance < 0.0 && !self.is_settled => touch(index, Vec3::ZERO),
+                _ if gap.distance < 0.0 => touch(index, Vec3::ZERO),
                 _ => {}
             }
         }
-        self.is_settled = true;
     }
 }

@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::body::{Player, PlayerSettings};
 use super::column::{SHORTEST_MOVE, Sliding};
+use super::sight::FADE_DISTANCES;
 use super::terrain::{Solidity, Terrain};
 use crate::dynamics::BodyId;
 use crate::math::Pose;
@@ -163,6 +164,16 @@ impl Player {
 
     fn has_headroom(&mut self, terrain: Terrain, at: Vec3, rise: f32) -> bool {
         rise < 1e-3 || self.free_rise(terrain, at, rise) >= rise
+    }
+
+    /// Cuts a rise short where the eyes would come so near a roof that the view fades.
+    pub(super) fn rise_under_roof(&mut self, terrain: Terrain, rise: f32) -> f32 {
+        let margin = FADE_DISTANCES[1] * self.settings.scale;
+        if rise > 0.0 {
+            (self.free_rise(terrain, self.base, rise + margin) - margin).max(0.0)
+        } else {
+            rise
+        }
     }
 
     /// How far up from `at` the column can go, to at most `most`.

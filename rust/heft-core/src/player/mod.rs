@@ -10,5 +10,6 @@ mod sight;
 mod terrain;
 
 pub use body::{Intent, Player, PlayerSettings, RigMove};
+pub use climbing::Pull;
 pub use sight::{Trespass, view_fade};
 pub use terrain::{Solidity, Surface, Terrain};

@@ -7,7 +7,7 @@ use crate::geometry::nearest_to_point;
 
 /// The view is black within the first distance of a wall, which covers both eyes and their near
 /// planes, and clear beyond the second, which is less than the body's radius.
-const FADE_DISTANCES: [f32; 2] = [0.075, 0.14];
+pub(super) const FADE_DISTANCES: [f32; 2] = [0.075, 0.14];
 /// No head or hand goes further in a tick.
 const LONGEST_MOVE: f32 = 0.5;
 /// A point of entry that is left further behind than this moves along the wall.

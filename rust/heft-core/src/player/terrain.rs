@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::body::PlayerSettings;
 use crate::dynamics::Body;
 use crate::geometry::{Collider, Hit, Path, ray_cast, sweep};
-use crate::math::Pose;
+use crate::math::{Pose, Velocity};
 
 /// A loose thing of at most this share of the player's mass is kicked: 10 kg, for 70.
 const LIGHT_SHARE: f32 = 1.0 / 7.0;
@@ -46,7 +46,7 @@ impl Solidity {
 pub struct Surface {
     pub solidity: Solidity,
     /// The velocity that it gives what stands on it without moving itself, as a conveyor does.
-    pub belt: Vec3,
+    pub belt: Velocity,
 }
 
 /// Each body is where it is shown in this tick.

@@ -9,6 +9,8 @@ use crate::math::{Pose, Velocity};
 
 /// A throw often leaves the cameras' view just before it is let go.
 const THROW_MEMORY_SECONDS: f64 = 0.15;
+/// A hand that comes back into view has too few poses for a velocity until this long after.
+const SETTLING_SECONDS: f64 = 0.03;
 
 /// What the engine says about a hand right now.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +54,8 @@ pub struct HandModel {
     world_scale: f32,
     /// When tracking was lost, and the hand's own velocity then.
     lost: Option<(f64, Velocity)>,
+    /// When it came back from a brief loss, and that velocity.
+    regained: Option<(f64, Velocity)>,
     announced: bool,
     motion: Motion,
 }
@@ -64,6 +68,7 @@ impl HandModel {
             local: Track::new(reading.local, clock),
             world_scale: reading.world_scale,
             lost: None,
+            regained: None,
             announced: false,
             motion: Motion {
                 start: pose,
@@ -90,7 +95,12 @@ impl HandModel {
                 .lost
                 .or_else(|| Some((clock.frame_time, self.local.velocity())));
             (local, tracker_velocity) = (self.local.latest(), Some(Velocity::ZERO));
-        } else if self.lost.take().is_some() || reading.world_scale != self.world_scale {
+        } else if self.lost.is_some() || reading.world_scale != self.world_scale {
+            let brief = self
+                .lost
+                .take()
+                .filter(|(since, _)| clock.frame_time - since < THROW_MEMORY_SECONDS);
+            self.regained = brief.map(|(_, velocity)| (clock.frame_time, velocity));
             self.local.jump_to(local);
         }
         self.world_scale = reading.world_scale;
@@ -186,7 +196,10 @@ impl HandModel {
         let own = match self.lost {
             Some((since, velocity)) if clock.frame_time - since < THROW_MEMORY_SECONDS => velocity,
             Some(_) => Velocity::ZERO,
-            None => self.local.velocity(),
+            None => self
+                .regained
+                .filter(|(since, _)| clock.frame_time - since < SETTLING_SECONDS)
+                .map_or_else(|| self.local.velocity(), |(_, velocity)| velocity),
         };
         own.rotated(self.rig.latest().rotation) * clock.time_scale.max(1e-3).recip()
     }

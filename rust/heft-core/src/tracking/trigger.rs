@@ -11,6 +11,10 @@ pub struct Trigger {
 }
 
 impl Trigger {
+    pub fn is_down(&self) -> bool {
+        self.down == Some(true)
+    }
+
     /// `Some(true)` on a press, and `Some(false)` on a release. Without a level, nothing changes.
     pub fn edge(&mut self, level: Option<f32>) -> Option<bool> {
         let threshold = if self.down == Some(true) {

@@ -7,6 +7,7 @@ use godot::prelude::*;
 pub enum Borrowed {
     Interpolation,
     Position,
+    Transform,
 }
 
 impl Borrowed {
@@ -15,6 +16,7 @@ impl Borrowed {
         match self {
             Self::Interpolation => ["physics_interpolation_mode", "_heft_own_interpolation"],
             Self::Position => ["position", "_heft_own_position"],
+            Self::Transform => ["transform", "_heft_own_transform"],
         }
     }
 
@@ -37,7 +39,7 @@ impl Borrowed {
     }
 
     pub fn restore_all(node: &mut Node3D) {
-        [Self::Interpolation, Self::Position]
+        [Self::Interpolation, Self::Position, Self::Transform]
             .into_iter()
             .for_each(|each| each.restore(node));
     }

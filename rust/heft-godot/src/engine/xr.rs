@@ -3,16 +3,21 @@
 use std::cell::Cell;
 
 use glam::Vec3;
-use godot::classes::{XrController3D, XrNode3D, XrPositionalTracker, XrServer};
+use godot::classes::xr_hand_tracker::HandJoint;
+use godot::classes::xr_positional_tracker::TrackerHand;
+use godot::classes::{XrController3D, XrHandTracker, XrNode3D, XrPositionalTracker, XrServer};
 use godot::prelude::*;
 use heft_core::grip::Pulse;
-use heft_core::math::Velocity;
+use heft_core::hand::JOINT_COUNT;
+use heft_core::math::{Pose, Velocity};
 
-use super::convert::{mat3, vec3};
+use super::convert::{mat3, pose, vec3};
 
 /// Godot stops updating such a controller, and goes on calling its last pose tracked.
 const UNBOUND_PROFILE: &str = "/interaction_profiles/none";
 
+/// On a controller tracker that stands for a bare hand, this metadata is that hand's tracker.
+const BARE_HAND: &str = "heft_bare_hand";
 /// The output in Godot's default action map.
 pub const HAPTIC_ACTION: &str = "haptic";
 
@@ -35,6 +40,12 @@ pub struct TrackerReport {
     pub is_tracked: bool,
     /// In the origin's space. A part that the runtime does not know is exactly zero.
     pub velocity: Velocity,
+}
+
+pub struct HandReport {
+    pub is_left: bool,
+    /// The palm and every joint in the origin's space, while they are tracked.
+    pub joints: Option<(Pose, [Vec3; JOINT_COUNT])>,
 }
 
 impl XrTracker {
@@ -68,6 +79,35 @@ impl XrTracker {
             && self.profile().is_some_and(|profile| {
                 has_no_position || profile == UNBOUND_PROFILE || super::openxr::is_unfocused()
             })
+    }
+
+    /// `None` unless it follows a bare hand.
+    pub fn report_hand(&self, world_scale: f32) -> Option<HandReport> {
+        let server = &*XrServer::singleton();
+        let hand = server
+            .get_tracker(&self.node.get_tracker())?
+            .try_cast::<XrHandTracker>();
+        let hand = hand.map_or_else(
+            |other| {
+                other
+                    .has_meta(BARE_HAND)
+                    .then(|| other.get_meta(BARE_HAND).try_to().ok())?
+            },
+            Some,
+        )?;
+        let frame = server.get_reference_frame();
+        let joint = |index: usize| {
+            let joint = hand.get_hand_joint_transform(HandJoint::from_ord(index as i32));
+            frame * Transform3D::new(joint.basis, joint.origin * world_scale)
+        };
+        let palm = hand
+            .get_has_tracking_data()
+            .then(|| pose(joint(0)))
+            .flatten();
+        Some(HandReport {
+            is_left: hand.get_tracker_hand() == TrackerHand::LEFT,
+            joints: palm.map(|palm| (palm, std::array::from_fn(|index| vec3(joint(index).origin)))),
+        })
     }
 
     pub fn profile(&self) -> Option<GString> {

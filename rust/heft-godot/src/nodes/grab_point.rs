@@ -52,7 +52,7 @@ impl HeftGrabPoint {
     const HAND_EITHER: i32 = 0;
     /// Only a left hand may use it.
     #[constant]
-    const HAND_LEFT: i32 = 1;
+    pub(super) const HAND_LEFT: i32 = 1;
     /// Only a right hand may use it.
     #[constant]
     const HAND_RIGHT: i32 = 2;

@@ -10,14 +10,14 @@ use super::HeftEndurance;
 use super::setting::{Link, Owner, Setting};
 use super::setup_warnings;
 use crate::engine::convert::vector3;
-use crate::engine::{self, report};
+use crate::engine::{self, Placement, report};
 use crate::runtime::{self, Described};
 use crate::systems::holding::{Hand, HandProfile};
 use crate::world::{Side, World};
 
 /// A hand that grabs, carries and throws.
 ///
-/// Under an [XRController3D] it reads the controller's input and velocity, and drives its haptics.
+/// Under an [XRController3D] it reads the controller's input and velocity, and drives its haptics. Under an [XRNode3D] that follows an [XRHandTracker] it is a bare hand, which grabs by a pinch or a fist.
 /// Anywhere else, move it as you like and call [method grab] and [method release].
 #[derive(GodotClass)]
 #[class(tool, base = Node3D)]
@@ -43,6 +43,9 @@ pub struct HeftHand {
     /// Keeps what it holds if the grip opens during a pause or in the headset's own menu. It then lets go after the next squeeze.
     #[export]
     pub(super) keep_through_pause: Setting<bool>,
+    /// Brings a light thing that has no [HeftGrabPoint] to the palm. For a heavy or anchored one, the hand is shown on it instead. The palm is where a controller's grip pose has it.
+    #[export]
+    snap_to_palm: Setting<bool>,
     /// The physics layers on which it looks for things to grab.
     #[export(flags_3d_physics)]
     pub(super) collision_mask: Setting<u32>,
@@ -81,6 +84,7 @@ impl INode3D for HeftHand {
             grab_radius: of.number("grab_radius", 0.1, 0.001..=100.0),
             toggle_grab: of.flag("toggle_grab", false),
             keep_through_pause: of.flag("keep_through_pause", false),
+            snap_to_palm: of.flag("snap_to_palm", false),
             collision_mask: of.mask("collision_mask", 1),
             max_force: of.number("max_force", 400.0, 0.0..=1e7),
             max_torque: of.number("max_torque", 60.0, 0.0..=1e7),
@@ -124,6 +128,30 @@ impl HeftHand {
     /// reach.
     #[signal]
     fn hover_changed(body: Option<Gd<RigidBody3D>>);
+
+    /// Emitted once in each frame, when Heft has put everything where it will be seen. Place laser sights, trails and arms here, and not in [method Node._process].
+    #[signal]
+    fn drawn();
+
+    /// Returns where the hand should be shown: on its grip of what it holds, else at its [HeftHandBody], else where it is. It is for this frame from [signal drawn] on, and for the last frame until then.
+    #[func(gd_self)]
+    fn get_drawn_transform(this: Gd<Self>) -> Transform3D {
+        let own = this
+            .is_inside_tree()
+            .then(|| Placement::of_node(&this))
+            .flatten()
+            .unwrap_or_default();
+        own.at(state(&this, |hand, _| hand.shown.pose())
+            .flatten()
+            .unwrap_or(own.pose))
+            .transform()
+    }
+
+    /// Returns whether the controller's grip is squeezed, or a bare hand makes a pinch or a fist.
+    #[func(gd_self)]
+    fn is_closed(this: Gd<Self>) -> bool {
+        state(&this, |hand, _| hand.is_closed()) == Some(true)
+    }
 
     /// Takes hold of [param body] from any distance, and drops what it held before. The body keeps
     /// its place relative to the hand unless a [HeftGrabPoint] says otherwise. Returns `false` for
@@ -300,6 +328,7 @@ impl Described for HeftHand {
             endurance: endurance.unwrap_or_default(),
             haptic_strength: self.haptic_strength.get(),
             highlights: self.highlight_hovered.get(),
+            snaps_to_palm: self.snap_to_palm.get(),
         }
     }
 }

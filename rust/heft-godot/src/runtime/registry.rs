@@ -12,7 +12,7 @@ use crate::systems::buttons::ButtonProfile;
 use crate::systems::endurance::EnergyPool;
 use crate::systems::fields::{ComponentProfile, GloveProfile, PearlProfile};
 use crate::systems::holding::{
-    ClimbableProfile, GrabComponentProfile, GrabPointProfile, HandProfile,
+    ClimbableProfile, GrabComponentProfile, GrabPointProfile, HandBodyProfile, HandProfile,
 };
 use crate::systems::mechanisms::MechanismProfile;
 use crate::systems::paddling::{BladeProfile, BoardProfile, WaterProfile};
@@ -58,6 +58,15 @@ pub(super) fn leave<T: Described>(systems: &mut Systems, world: &mut World, id: 
     T::Profile::leave(id, systems, world);
 }
 
+/// A node that no system keeps, and that is read when it is needed.
+impl Profile for () {
+    fn enter(self, _: InstanceId, _: &mut Systems, _: &mut World) {}
+
+    fn update(self, _: InstanceId, _: &mut Systems, _: &mut World) {}
+
+    fn leave(_: InstanceId, _: &mut Systems, _: &mut World) {}
+}
+
 /// A node that is two things, such as a grabbable and a mechanism.
 impl<A: Profile, B: Profile> Profile for (A, B) {
     fn enter(self, node: InstanceId, systems: &mut Systems, world: &mut World) {
@@ -101,6 +110,7 @@ route! {
     GrabComponentProfile => control.holding [add_component, update_component, remove_component];
     GrabPointProfile => control.holding.points [add, update, remove];
     ClimbableProfile => control.holding [add_climbable, update_climbable, remove_climbable];
+    HandBodyProfile => control.holding [add_hand_body, update_hand_body, remove_hand_body];
     PlayerProfile => players [add, update, remove];
     MechanismProfile => control.mechanisms [add, update, remove];
     GloveProfile => control.fields [add_glove, update_glove, remove_glove];

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
 use super::{RUNTIME, command};
@@ -60,6 +61,7 @@ fn dispatch(id: InstanceId, event: Event) {
         Event::Dropped(body) => emit("dropped", &[node(Some(body))]),
         Event::Deactivated => emit("deactivated", &[]),
         Event::Recalled => emit("recalled", &[]),
+        Event::Drawn => emit("drawn", &[]),
         Event::SleepingStateChanged => emit("sleeping_state_changed", &[]),
         Event::EnteredWater(speed) => emit("entered_water", vslice![speed]),
         Event::ExitedWater => emit("exited_water", &[]),
@@ -80,6 +82,16 @@ fn dispatch(id: InstanceId, event: Event) {
             subject,
             material,
         } => _ = attach_overlay(id, parent, subject, &material),
+        Event::Attach(parent) => {
+            if let Some((mut parent, child)) =
+                engine::node::<Node>(parent).zip(engine::node::<Node>(id))
+            {
+                parent
+                    .add_child_ex(&child)
+                    .internal(InternalMode::BACK)
+                    .done();
+            }
+        }
         Event::HideOverlay => {
             if let Some(mut overlay) = engine::node::<Node3D>(id) {
                 overlay.hide();

@@ -31,6 +31,7 @@ pub(super) fn tick(tree: &SceneTree, delta: f32) {
         systems.control.holding.update_hovers(world);
         systems.control.obey_inputs(world);
         systems.control.holding.skip_lost_time(world);
+        systems.control.holding.switch_hand_bodies(world);
         systems.control.holding.note_jumps(world);
         if world.is_stepping() {
             step_bodies(systems, world);
@@ -69,6 +70,8 @@ pub(super) fn draw(tree: &SceneTree) {
         systems.control.mechanisms.draw(world);
         systems.control.holding.draw(world);
         systems.control.fields.draw(world);
+        systems.control.holding.draw_overlays(world);
+        systems.control.holding.draw_hands(world);
     });
 }
 

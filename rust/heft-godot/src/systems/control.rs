@@ -42,7 +42,7 @@ impl Control {
         let hovered = self
             .holding
             .hand(hand)
-            .filter(|hand| hand.is_empty())
+            .filter(|hand| hand.can_take_hovered())
             .and_then(|hand| hand.hovered.or(hand.near_hold));
         hovered.is_some_and(|body| self.grab(hand, body, world))
     }

@@ -39,6 +39,7 @@ pub enum Event {
     Dropped(InstanceId),
     Deactivated,
     Recalled,
+    Drawn,
     SleepingStateChanged,
     EnteredWater(f32),
     ExitedWater,
@@ -51,6 +52,8 @@ pub enum Event {
     Vibrate(Pulse),
     /// For a hand, which takes the body if it is empty.
     Offer(InstanceId),
+    /// For a node of Heft's own, which becomes a hidden child of this one.
+    Attach(InstanceId),
     ShowOverlay {
         parent: InstanceId,
         subject: InstanceId,

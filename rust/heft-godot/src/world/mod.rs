@@ -1,6 +1,7 @@
 //! What all systems share: the clock, the bodies, the rigs, the solver and the events.
 
 mod assemblies;
+mod bare_hand;
 mod bindings;
 mod bodies;
 mod display;

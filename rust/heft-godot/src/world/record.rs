@@ -52,6 +52,8 @@ pub enum Freshness {
 pub struct BodyRecord {
     /// `None` unless hands can take it.
     pub grab: Option<GrabProfile>,
+    /// A node that signals its hits, whether or not it is grabbable.
+    pub striker: Option<InstanceId>,
     pub overrides: Overrides,
     pub(super) display: Option<Display>,
     node: NodeRef<CollisionObject3D>,
@@ -70,6 +72,7 @@ impl BodyRecord {
         overrides.clear(|borrowed| !borrowed.is_exception(ExceptionReason::Player));
         Some(Self {
             grab: None,
+            striker: None,
             overrides,
             display: None,
             node,

@@ -8,6 +8,7 @@ use heft_core::grip::Pulse;
 use heft_core::math::Pose;
 use heft_core::tracking::{Clock, HandModel, Reading};
 
+use super::bare_hand::TrackedFingers;
 use super::{Events, Rigs, Side, World};
 use crate::engine::convert::{pose, vec3};
 use crate::engine::xr::{self, XrTracker};
@@ -17,6 +18,8 @@ use crate::engine::{NodeRef, nearest, report};
 pub struct Tracker {
     pub node: NodeRef<Node3D>,
     pub model: HandModel,
+    /// `None` unless it follows a bare hand, and [`Self::read_fingers`] has been called.
+    pub fingers: Option<TrackedFingers>,
     rig: Option<Gd<Node3D>>,
     controller: Option<Gd<XrController3D>>,
     xr: Option<XrTracker>,
@@ -40,6 +43,7 @@ impl Tracker {
             xr: nearest(node.get()?).map(XrTracker::new),
             model: HandModel::new(&reading, &world.clock),
             node,
+            fingers: None,
             rig: None,
             reading,
         };
@@ -68,7 +72,8 @@ impl Tracker {
 
     /// Whether it has a controller, and the game lets it act on its inputs.
     pub fn takes_input(&self) -> bool {
-        self.controller.is_some() && self.node.get().is_some_and(|node| node.can_process())
+        (self.controller.is_some() || self.fingers.is_some())
+            && self.node.get().is_some_and(|node| node.can_process())
     }
 
     /// Call on every tick, and on every frame that has none.
@@ -82,6 +87,23 @@ impl Tracker {
     pub fn observe_at(&mut self, global: Option<Pose>, clock: &Clock) {
         self.reading = self.read_at(global);
         self.model.observe(&self.reading, clock);
+    }
+
+    /// Call once in a frame, after observing.
+    pub fn read_fingers(&mut self) {
+        match self
+            .node
+            .get()
+            .and(self.xr.as_ref())
+            .and_then(|xr| xr.report_hand(self.reading.world_scale))
+        {
+            Some(report) => self.fingers.get_or_insert_default().read(
+                &report,
+                &self.reading.local,
+                self.reading.world_scale,
+            ),
+            None => self.fingers = None,
+        }
     }
 
     /// The node's poses now. If they are not finite, the last good ones as if tracking were lost.
@@ -119,6 +141,13 @@ impl Tracker {
 
     /// Which hand its controller is, if it is either.
     pub fn side(&self) -> Option<Side> {
+        if let Some(fingers) = &self.fingers {
+            return Some(if fingers.is_left {
+                Side::Left
+            } else {
+                Side::Right
+            });
+        }
         let controller = self.controller()?;
         match controller.get_tracker_hand() {
             TrackerHand::LEFT => Some(Side::Left),
@@ -160,7 +189,10 @@ impl Tracker {
     }
 
     fn controller(&self) -> Option<&Gd<XrController3D>> {
-        self.node.get().and(self.controller.as_ref())
+        self.node
+            .get()
+            .and(self.controller.as_ref())
+            .filter(|_| self.fingers.is_none())
     }
 
     fn read_at(&self, global: Option<Pose>) -> Reading {

@@ -4,6 +4,7 @@
 mod actions;
 mod bodies;
 mod checks;
+mod hands;
 mod player;
 mod scene;
 
@@ -13,6 +14,7 @@ use godot::classes::RigidBody3D;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
+pub use self::hands::*;
 pub use self::player::*;
 use crate::engine;
 use crate::nodes::*;

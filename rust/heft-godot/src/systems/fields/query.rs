@@ -124,7 +124,9 @@ impl FieldQuery {
     ) -> Option<()> {
         let (id, field) = (found.node?, &carrier.field);
         let controller = world.bodies.controller(id);
-        if matches!(controller, Controller::Field(_)) || holding.hold_on(id).is_some() {
+        if matches!(controller, Controller::Field(_) | Controller::Hand)
+            || holding.hold_on(id).is_some()
+        {
             self.transparent.push(found.rid);
             return None;
         }

@@ -1,6 +1,7 @@
 //! Hands on climbing holds. The player's body does the pulling.
 
 use godot::prelude::*;
+use heft_core::geometry::Collider;
 use heft_core::math::Pose;
 use rustc_hash::FxHashMap;
 
@@ -23,6 +24,10 @@ pub struct Climb {
     pub drain: f32,
     pub(super) hold: NodeRef<Node3D>,
     pub(super) emitter: InstanceId,
+    /// The hold's shapes around the hand, with their pose in the hold's space.
+    pub(super) surface: (Collider, Pose),
+    /// From the anchor to where the hand is shown.
+    pub(super) shown: Pose,
 }
 
 impl Climb {
@@ -99,11 +104,24 @@ impl Holding {
             drain,
             hold: NodeRef::new(hold)?,
             emitter,
+            surface: Default::default(),
+            shown: Pose::IDENTITY,
         };
         let reading = hand.tracker.read();
         climb.anchor = climb
             .frame()?
             .inv_mul(&(reading.rig * hand.tracker.model.drawn_local(&reading, &world.clock)));
+        let hand = self.hands.iter().find(|hand| hand.id() == id)?;
+        if let Some((collider, pose)) = self.hover.read_hold(hand, hold, world) {
+            let (frame, from) = (climb.frame()?, hand.pose());
+            let seen = hand
+                .fit_to_palm(&collider, &from.inv_mul(&pose), false)
+                .map_or(from, |fit| pose * fit.pose.inverse());
+            (climb.shown, climb.surface) = (
+                (frame * climb.anchor).inv_mul(&seen),
+                (collider, frame.inv_mul(&pose)),
+            );
+        }
         self.drop_held(id, world);
         let hand = self.hand_mut(id)?;
         hand.hover(None, &mut world.events);

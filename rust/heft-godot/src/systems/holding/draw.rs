@@ -14,7 +14,17 @@ use crate::world::{BodyHandle, Controller, SolverKey, World};
 impl Holding {
     /// Puts held bodies' nodes where this tick ends, for whatever reads them before they are drawn.
     pub fn show_at_tick(&self, world: &mut World) {
-        for hold in self.holds.iter().filter(|hold| hold.state.has_stepped()) {
+        for own in self
+            .bodies
+            .iter()
+            .filter(|own| own.hold.is_none() && world.paused)
+            .collect::<Vec<_>>()
+        {
+            self.hand(own.hand)
+                .and_then(|hand| own.placement_at(&hand.tracker.model.latest()))
+                .and_then(|placement| world.bodies.show(own.body, &placement));
+        }
+        for hold in self.all_holds().filter(|hold| hold.state.has_stepped()) {
             (world.bodies).show(hold.body, &hold.placed_at(hold.state.pose));
         }
     }
@@ -26,6 +36,7 @@ impl Holding {
                 draw_hold(hold, &hands, &mut self.passengers, world);
             }
         }
+        self.draw_hand_bodies(world);
         world.draw_assemblies();
         for (key, shift) in world
             .assemblies
@@ -41,11 +52,21 @@ impl Holding {
         {
             world.bodies.give_up_control(body, Controller::Passenger);
         }
-        self.draw_ghosts(world);
-        self.draw_highlights(world);
         for flight in &mut self.flights {
             flight.draw(world);
         }
+    }
+
+    /// Call once everything is where it will be seen.
+    pub fn draw_overlays(&mut self, world: &mut World) {
+        self.draw_ghosts(world);
+        self.draw_highlights(world);
+    }
+
+    fn all_holds(&self) -> impl Iterator<Item = &Hold> {
+        self.holds
+            .iter()
+            .chain(self.bodies.iter().filter_map(|own| own.hold.as_ref()))
     }
 
     fn draw_ghosts(&mut self, world: &mut World) {
@@ -55,7 +76,11 @@ impl Holding {
                 |hold: &&Hold| hold.holders.first().is_some_and(|first| first.hand == id);
             // A ghost shows a player where their hand is, and a bot has no need of that.
             let is_bot = || hand.is_bot(world);
-            let blocked = (self.holds.iter().find(is_first))
+            let blocked = self
+                .holds
+                .iter()
+                .chain(self.bodies.iter().filter_map(|own| own.hold.as_ref()))
+                .find(is_first)
                 .filter(|hold| hold.state.blocked && hold.profile.show_ghost && !is_bot());
             match blocked {
                 Some(hold) => {
@@ -97,7 +122,7 @@ impl Holding {
     }
 }
 
-fn draw_hold(
+pub(super) fn draw_hold(
     hold: &mut Hold,
     hands: &PerHand<&Hand>,
     passengers: &mut Vec<BodyHandle>,

@@ -37,6 +37,7 @@ impl Holding {
                 taken_away.push(hold.body.id);
             }
         }
+        self.submit_hand_bodies(world);
         for body in taken_away {
             self.take_from_hands(body, world);
         }
@@ -45,6 +46,7 @@ impl Holding {
     /// Reads the solved bodies, signals their impacts, and lets go of those left too far behind.
     pub fn review(&mut self, endurance: &mut EnergyPools, world: &mut World) {
         self.review_members(world);
+        self.review_hand_bodies(endurance, world);
         for index in (0..self.holds.len()).rev() {
             let hold = &mut self.holds[index];
             let Some(hands) = hold.hands(&self.hands) else {
@@ -93,7 +95,7 @@ impl Holding {
 }
 
 /// Returns whether the body is still within reach, if it could be read.
-fn drive(hold: &mut Hold, hands: &PerHand<&Hand>, world: &mut World) -> Option<bool> {
+pub(super) fn drive(hold: &mut Hold, hands: &PerHand<&Hand>, world: &mut World) -> Option<bool> {
     let (motions, strength, dt) = (motions(hands), hold.strength(hands), world.dt());
     let (rigid, tempo) = (world.read(hold.body)?, hands[0].tempo(world));
     let Some(targets) = hold.state.aim(&motions, &rigid.placement.pose, dt * tempo) else {
@@ -164,7 +166,7 @@ fn carry_guided(hold: &mut Hold, hands: &PerHand<&Hand>, world: &mut World) -> O
     Some(())
 }
 
-fn review(
+pub(super) fn review(
     hold: &mut Hold,
     hands: &[&Hand],
     endurance: &mut EnergyPools,

@@ -14,6 +14,9 @@ use crate::world::{BodyHandle, Controller, Event, World};
 /// A short tick, which says that the hand has closed on something.
 pub(super) const GRAB_PULSE: Pulse = Pulse::new(0.25, 0.02);
 
+/// What comes to the palm weighs at most an eighth of what the hand can lift: 5 kg by default.
+const SNAPPED_MASS_PER_NEWTON: f32 = 0.0125;
+
 pub enum GrabPlan {
     Refused,
     AlreadyHeld,
@@ -43,7 +46,7 @@ impl Holding {
     /// `None` if a script has removed the hand or the body since the plan.
     pub fn attach(&mut self, grab: Grab, world: &mut World) -> Option<()> {
         let Grab {
-            holder,
+            mut holder,
             body,
             reading,
             pose,
@@ -70,7 +73,26 @@ impl Holding {
 
         let hold = &mut self.holds[index];
         let handle = hold.profile.handle.filter(|_| hold.holders.is_empty());
-        match holder.point.map(|point| point.offset).or(handle) {
+        let mut goal = holder
+            .point
+            .map(|point| point.offset)
+            .or(handle)
+            .map(|goal| goal * hand.grip_offset().inverse());
+        if goal.is_none()
+            && hand.profile.snaps_to_palm
+            && let Some(collider) = world.collider(body, placement.stretch)
+        {
+            let group = world.group_of(body);
+            let can_move = hold.is_driven()
+                && hold.holders.is_empty()
+                && !group.is_anchored
+                && group.mass < SNAPPED_MASS_PER_NEWTON * hand.profile.strength.force;
+            match hand.fit_to_palm(&collider, &pose.inv_mul(&placement.pose), can_move) {
+                Some(fit) if fit.moves_hand => holder.shown = Some(fit.pose.inverse()),
+                fit => goal = fit.map(|fit| fit.pose.inverse()),
+            }
+        }
+        match goal {
             // A guided body cannot come to the hand, so the hand is taken to be on the point.
             Some(goal) if !hold.is_driven() => hold.state.grasp.add(&goal, &Pose::IDENTITY, None),
             goal => hold.state.grasp.add(&pose, &placement.pose, goal),
@@ -138,7 +160,9 @@ impl Holding {
                 .map(|(handle, node)| {
                     hold.holders[0].point =
                         self.points.choose(node, keeper, &ends[1 - leaving], None);
+                    hold.holders[0].shown = None;
                     hold.holders[0].point.map_or(handle, |point| point.offset)
+                        * keeper.grip_offset().inverse()
                 });
             hold.state.remove_hand(leaving, &ends, goal);
         } else {
@@ -218,7 +242,9 @@ impl Holding {
     ) -> Option<Grab> {
         let (hand, (node, profile)) = (self.hand(hand_id)?, grabbable(body, world)?);
         let (reading, placement) = (hand.tracker.read(), Placement::of_node(node)?);
-        let pose = if reading.tracked {
+        let pose = if let Some(stopped) = hand.stopped_at {
+            stopped
+        } else if reading.tracked {
             reading.rig * reading.local
         } else {
             hand.tracker.model.latest()
@@ -234,10 +260,7 @@ impl Holding {
         }
         self.drop_held(hand_id, world);
         Some(Grab {
-            holder: Holder {
-                hand: hand_id,
-                point,
-            },
+            holder: Holder::new(hand_id, point),
             body,
             reading,
             pose,

@@ -17,6 +17,18 @@ use crate::world::{BodyHandle, GrabProfile, SolverKey, World};
 pub(super) struct Holder {
     pub hand: InstanceId,
     pub point: Option<GrabPoint>,
+    /// Where the hand is shown in the body's space, if that is not where it pulls.
+    pub shown: Option<Pose>,
+}
+
+impl Holder {
+    pub fn new(hand: InstanceId, point: Option<GrabPoint>) -> Self {
+        Self {
+            hand,
+            point,
+            shown: None,
+        }
+    }
 }
 
 pub struct Hold {

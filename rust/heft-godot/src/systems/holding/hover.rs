@@ -4,6 +4,8 @@ use glam::Vec3;
 use godot::prelude::*;
 use heft_core::geometry::{Collider, nearest_to_point};
 use heft_core::grip::MAX_HANDS;
+use heft_core::hand::Gesture;
+use heft_core::math::Pose;
 
 use super::Holding;
 use super::climbing::Climbables;
@@ -18,6 +20,19 @@ const HYSTERESIS: f32 = 0.005;
 /// A line of sight stops this short, so that the shelf a body stands on does not block it.
 const SIGHT_MARGIN: f32 = 0.003;
 
+/// A pinch reaches this share of the hand's reach from the fingertips, and takes what is no thicker than this.
+const PINCH_REACH_SHARE: f32 = 0.4;
+const PINCH_WIDTH: f32 = 0.105;
+
+/// A place that a hand looks around.
+struct Probe {
+    pose: Pose,
+    radius: f32,
+    max_thickness: f32,
+    /// The hand's own body, which hides nothing.
+    own: Option<Rid>,
+}
+
 /// Memory that the hands share.
 #[derive(Default)]
 pub(super) struct HoverQuery {
@@ -30,8 +45,38 @@ impl Holding {
     pub fn update_hovers(&mut self, world: &mut World) {
         for hand in self.hands.iter_mut().filter(|hand| hand.is_empty()) {
             let looks = hand.is_able(false) && !hand.tracker.model.is_unconfirmed();
-            let best = looks.then(|| self.hover.best(hand, &self.holds, &self.points, world));
-            hand.hover(best.flatten(), &mut world.events);
+            let own = self
+                .bodies
+                .iter()
+                .find(|own| own.hand == hand.id())
+                .map(|own| own.body.rid);
+            let pinch = hand
+                .tracker
+                .fingers
+                .as_ref()
+                .filter(|fingers| fingers.hand.gesture != Gesture::Fist)
+                .map(|fingers| Probe {
+                    pose: hand.pose() * Pose::from_translation(fingers.hand.pinch_point()),
+                    radius: PINCH_REACH_SHARE * hand.reach(),
+                    max_thickness: PINCH_WIDTH * hand.tracker.model.world_scale(),
+                    own,
+                });
+            let palm = Probe {
+                pose: hand.pose(),
+                radius: hand.reach(),
+                max_thickness: f32::MAX,
+                own,
+            };
+            let mut find = |probe: Probe| {
+                looks.then(|| {
+                    self.hover
+                        .best(hand, &probe, &self.holds, &self.points, world)
+                })?
+            };
+            let pinched = pinch.and_then(&mut find);
+            let best = pinched.or_else(|| find(palm));
+            hand.needs_fist = pinched.is_none();
+            hand.hover(best, &mut world.events);
             let may_climb = looks && hand.hovered.is_none() && !self.climbables.is_empty();
             hand.near_hold = may_climb
                 .then(|| self.hover.nearest_hold(hand, &self.climbables, world))
@@ -44,20 +89,18 @@ impl HoverQuery {
     fn best(
         &mut self,
         hand: &Hand,
+        probe: &Probe,
         holds: &[Hold],
         points: &GrabPoints,
         world: &mut World,
     ) -> Option<InstanceId> {
-        let (center, space) = (
-            hand.tracker.model.latest().translation,
-            space_of(hand.tracker.node.get()?),
-        );
+        let (center, space) = (probe.pose.translation, space_of(hand.tracker.node.get()?));
         let mut found = std::mem::take(&mut self.found);
         found.clear();
         let search = Search::bodies(space, hand.profile.mask, &[]);
         world
             .physics
-            .overlaps(search, center, hand.reach(), &mut found);
+            .overlaps(search, center, probe.radius, &mut found);
         let mut best: Option<(f32, InstanceId)> = None;
         for shapes in found.chunk_by(|a, b| a.rid == b.rid) {
             let is_free = |body: &BodyHandle| {
@@ -74,7 +117,7 @@ impl HoverQuery {
                 continue;
             };
             let Some((distance, touch)) =
-                self.measure(hand, [body, touched], shapes, points, world)
+                self.measure(hand, probe, [body, touched], shapes, points, world)
             else {
                 continue;
             };
@@ -85,8 +128,8 @@ impl HoverQuery {
                     0.0
                 };
             if best.is_none_or(|(best, _)| rank < best)
-                && is_in_sight(hand, [center, touch], touched, space, world)
-                && self.is_reachable([center, touch], touched, world)
+                && is_in_sight(hand, [center, touch], (touched, probe.own), space, world)
+                && (hand.stopped_at.is_some() || self.is_reachable([center, touch], touched, world))
             {
                 best = Some((rank, body.id));
             }
@@ -108,6 +151,37 @@ impl HoverQuery {
             .any(|target| world.can_reach(hand, target, &[body.rid]))
     }
 
+    /// The shapes of a hold that are near a point, with their global pose.
+    pub fn read_hold(
+        &mut self,
+        hand: &Hand,
+        hold: InstanceId,
+        world: &mut World,
+    ) -> Option<(Collider, Pose)> {
+        let search = Search::bodies(space_of(hand.tracker.node.get()?), hand.profile.mask, &[]);
+        let center = world
+            .trespass_at(hand.pose().translation)
+            .map_or(hand.pose().translation, |(_, entry)| entry);
+        self.found.clear();
+        world.is_tick().then(|| {
+            world
+                .physics
+                .overlaps(search, center, 2.0 * hand.reach(), &mut self.found)
+        })?;
+        let shapes = self
+            .found
+            .chunk_by(|a, b| a.rid == b.rid)
+            .find(|shapes| shapes[0].node == Some(hold))?;
+        let (placement, mut collider) = (
+            Placement::of(server::transform(shapes[0].rid)?)?,
+            Collider::default(),
+        );
+        world
+            .physics
+            .read_found(shapes, placement.stretch, &mut collider);
+        Some((collider, placement.pose))
+    }
+
     fn nearest_hold(
         &mut self,
         hand: &Hand,
@@ -116,8 +190,11 @@ impl HoverQuery {
     ) -> Option<InstanceId> {
         world.player_of(hand.tracker.rig_id())?;
         // A hand that has sunk into a wall holds it where it went in.
-        let own = hand.tracker.model.latest().translation;
-        let center = world.trespass_at(own).map_or(own, |(_, entry)| entry);
+        let own = hand.pose().translation;
+        let center = world
+            .trespass_at(own)
+            .filter(|_| hand.stopped_at.is_none())
+            .map_or(own, |(_, entry)| entry);
         let search = Search::bodies(space_of(hand.tracker.node.get()?), hand.profile.mask, &[]);
         self.found.clear();
         world
@@ -152,12 +229,13 @@ impl HoverQuery {
     fn measure(
         &mut self,
         hand: &Hand,
+        probe: &Probe,
         [body, touched]: [BodyHandle; 2],
         shapes: &[Found],
         points: &GrabPoints,
         world: &mut World,
     ) -> Option<(f32, Vec3)> {
-        let (pose, radius) = (hand.tracker.model.latest(), hand.reach());
+        let (pose, radius) = (probe.pose, probe.radius);
         let placement = world.bodies.placement(touched)?;
         self.collider.clear();
         world
@@ -169,7 +247,8 @@ impl HoverQuery {
             (node, profile) if profile.points_only => points.nearest(node, hand, &pose, None)?.1,
             _ => gap.distance,
         };
-        (distance <= radius).then_some((distance, touch))
+        (distance <= radius && self.collider.thickness() <= probe.max_thickness)
+            .then_some((distance, touch))
     }
 }
 
@@ -177,7 +256,7 @@ impl HoverQuery {
 fn is_in_sight(
     hand: &Hand,
     [from, to]: [Vec3; 2],
-    body: BodyHandle,
+    (body, own): (BodyHandle, Option<Rid>),
     space: Rid,
     world: &mut World,
 ) -> bool {
@@ -190,12 +269,13 @@ fn is_in_sight(
             .ray(Search::bodies(space, mask, exclude), from, to)
             .is_none()
     };
-    is_clear(&[body.rid]) || {
+    let passed = [body.rid, own.unwrap_or(body.rid)];
+    is_clear(&passed) || {
         let player = hand.tracker.player_bodies(&world.rigs);
         let exclude: Vec<Rid> = player
             .iter()
             .map(|part| part.get_rid())
-            .chain([body.rid])
+            .chain(passed)
             .collect();
         !player.is_empty() && is_clear(&exclude)
     }

@@ -31,6 +31,10 @@ pub(super) fn announce(
             speed: impact.speed,
         };
         hardest = Some(impact.speed.max(hardest.unwrap_or(0.0)));
+        bodies
+            .get(body)?
+            .striker
+            .inspect(|striker| events.push(*striker, Event::Struck(hit)));
         let Some(profile) = profile else { continue };
         match &profile.hits {
             HitReport::Silent => {}

@@ -72,7 +72,7 @@ fn teleported_alone(hands: &PerHand<&Hand>) -> Option<InstanceId> {
 
 /// Returns whether the hold lasts. `force` is that of all hands on the assembly, and `carried` are
 /// the held bodies whose assemblies have been moved already.
-fn follow_jump(
+pub(super) fn follow_jump(
     hold: &mut Hold,
     hands: &PerHand<&Hand>,
     force: f32,

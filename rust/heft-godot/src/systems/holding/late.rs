@@ -18,7 +18,7 @@ impl Holding {
                 continue;
             }
             let held = hand.held;
-            let hold = held.and_then(|body| self.hold_on(body));
+            let hold = held.map_or_else(|| self.body_hold(hand.id()), |body| self.hold_on(body));
             let is_free = |hold: &Hold| {
                 hold.hands(&self.hands)
                     .and_then(|hands| is_way_free(hold, &hands, world))

@@ -3,10 +3,12 @@
 mod climbing;
 mod draw;
 mod drive;
+mod fingertips;
 mod flight;
 mod grab;
 mod grabbables;
 mod hand;
+mod hand_body;
 mod hold;
 mod hover;
 mod impacts;
@@ -14,6 +16,7 @@ mod jumps;
 mod late;
 mod parts;
 mod points;
+mod shown;
 
 use godot::prelude::*;
 use heft_core::grip::{GripInput, Pulse};
@@ -23,6 +26,7 @@ pub use climbing::ClimbableProfile;
 pub use grab::GrabPlan;
 pub use grabbables::GrabComponentProfile;
 pub use hand::{Hand, HandProfile};
+pub use hand_body::HandBodyProfile;
 pub use hold::Hold;
 pub use points::GrabPointProfile;
 
@@ -34,6 +38,7 @@ pub struct Holding {
     pub points: points::GrabPoints,
     hands: Vec<Hand>,
     holds: Vec<Hold>,
+    bodies: Vec<hand_body::HandBody>,
     flights: Vec<flight::Flight>,
     passengers: Vec<BodyHandle>,
     parts: parts::HeldParts,
@@ -119,7 +124,7 @@ impl Holding {
         self.hands.iter_mut().map(|hand| &mut hand.tracker)
     }
 
-    pub fn observe(&mut self, world: &World) {
+    pub fn observe(&mut self, world: &mut World) {
         self.hands.iter_mut().for_each(|hand| hand.observe(world));
     }
 

@@ -8,6 +8,9 @@ use super::Holding;
 use super::hand::Hand;
 use crate::world::{BodyHandle, ExceptionReason, World};
 
+/// In kg. No hand moves a heavier thing, so it blocks its holder as the level does.
+const BARRICADE_MASS: f32 = 160.0;
+
 /// The hand that a part passes the player of, and whether it was anchored then.
 #[derive(Clone, Copy, PartialEq)]
 struct Passage {
@@ -61,7 +64,8 @@ impl Holding {
             let is_anchored = world
                 .assemblies
                 .of(hold.body.id)
-                .map_or(!hold.is_driven(), |assembly| assembly.is_anchored);
+                .map_or(!hold.is_driven(), |assembly| assembly.is_anchored)
+                || world.mass_of(hold.body) > BARRICADE_MASS;
             whole.clear();
             world.list_whole(hold.body, &mut whole);
             for part in &whole {

@@ -155,7 +155,7 @@ impl PlayerBody {
         };
         let climb = walk.and_then(|_| self.climber.pull(self.rig.id(), holding, endurance, world));
         let travel = (walk.unwrap_or_default() + self.player.velocity).length() * world.dt()
-            + climb.map_or(0.0, |[pull, _]| pull.length());
+            + climb.map_or(0.0, |pull| pull.shift.length());
         world.bodies.give_back(self.character, |borrowed| {
             borrowed.is_exception(ExceptionReason::Ghost)
         });
@@ -280,10 +280,20 @@ impl PlayerBody {
                 .is_exceeded_by(shift.length(), 0.0)
         };
         match shift.filter(is_short) {
-            Some(_) if is_carried => {
-                self.player.place(self.feet_under(rig, head));
-                self.player
-                    .assume_height(vec3(rig * head).y - self.player.feet().y);
+            Some(shift) if is_carried => {
+                // The body goes after the head unless that is through a wall.
+                self.player.displace(shift);
+                self.head.follow(
+                    vec3(rig * head),
+                    self.player.neck(),
+                    self.terrain.terrain(),
+                    self.player.settings.scale,
+                );
+                if !self.head.is_past {
+                    self.player.place(self.feet_under(rig, head));
+                    self.player
+                        .assume_height(vec3(rig * head).y - self.player.feet().y);
+                }
             }
             Some(shift) if shift.length() > 1e-4 * (1.0 + 0.01 * rig.origin.length()) => {
                 self.player.displace(shift)
@@ -297,9 +307,18 @@ impl PlayerBody {
 
     /// A sphere around the body's path, its head and its hands.
     fn reach(&self, head: Vec3, travel: f32, holding: &Holding) -> (Vec3, f32) {
-        let (feet, settings) = (self.player.feet(), self.player.settings);
+        let (feet, settings) = (
+            self.player.neck() - Vec3::Y * self.player.height(),
+            self.player.settings,
+        );
         let half = (head.y - feet.y).max(self.player.height()) / 2.0;
-        let center = feet + Vec3::Y * half;
+        // One-sided faces are found only from in front, and a climber's legs may be inside a ledge.
+        let raised = if self.player.has_legs_tucked() {
+            (half - settings.radius).max(0.0)
+        } else {
+            0.0
+        };
+        let (center, half) = (feet + Vec3::Y * (half + raised), half + raised);
         let hands = holding
             .hands_of(self.rig.id())
             .map(|hand| hand.tracker.model.latest().translation.distance(center));
@@ -337,7 +356,7 @@ impl PlayerBody {
         };
         if self.player.is_on_ground()
             || self.profile.falls_without_ground
-            || self.player.velocity.y > 0.0
+            || self.player.is_above_last_floor()
             || has_ground_below()
         {
             return -node.get_gravity().y;

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use heft_core::math::Pose;
+use heft_core::math::{Pose, twist_between};
+use heft_core::player::Pull;
 use heft_core::tracking::Jump;
 
 use crate::systems::endurance::EnergyPools;
@@ -15,7 +16,7 @@ const BREAK_DISTANCE: f32 = 0.5;
 #[derive(Default)]
 pub(super) struct Climber {
     /// The hands that were on holds in the last tick, each with where its hold was.
-    hands: Vec<(InstanceId, Vec3)>,
+    hands: Vec<(InstanceId, Pose)>,
 }
 
 impl Climber {
@@ -31,19 +32,18 @@ impl Climber {
         self.hands.clear();
     }
 
-    /// The move that puts the hands back on their holds, and the velocity to leave with.
     pub fn pull(
         &mut self,
         rig: InstanceId,
         holding: &mut Holding,
         endurance: &mut EnergyPools,
         world: &mut World,
-    ) -> Option<[Vec3; 2]> {
+    ) -> Option<Pull> {
         let last = std::mem::take(&mut self.hands);
         let ids = holding.climbing_hands(rig);
         // Two hands share the body's move, so each is off by half of how they differ.
         let has_lost_a_hand = last.iter().any(|(hand, _)| !ids.contains(hand));
-        let (mut sum, dt) = ([Vec3::ZERO; 2], world.dt());
+        let (mut sum, dt) = (Pull::default(), world.dt());
         for id in &ids {
             let Some(hand) = holding.hand_mut(*id) else {
                 continue;
@@ -68,7 +68,7 @@ impl Climber {
                 continue;
             };
             let hold_shift = was_at.map_or(Vec3::ZERO, |was_at| {
-                frame.transform_point(climb.anchor.translation) - was_at
+                frame.transform_point(climb.anchor.translation) - was_at.translation
             });
             if jumped || has_lost_a_hand {
                 let kept: Pose = if jumped { now } else { ended };
@@ -86,13 +86,19 @@ impl Climber {
                 holding.drop_held(*id, world);
                 continue;
             }
-            sum = [
-                sum[0] + hold - now.translation,
-                sum[1] + hold_shift / dt - own_velocity,
-            ];
-            self.hands.push((*id, hold));
+            sum.shift += hold - now.translation;
+            sum.turn += was_at.map_or(0.0, |was_at| {
+                twist_between(was_at.rotation, frame.rotation, Vec3::Y)
+            });
+            sum.release_velocity += hold_shift / dt - own_velocity;
+            self.hands
+                .push((*id, Pose::from_parts(hold, frame.rotation)));
         }
-        self.is_climbing()
-            .then(|| sum.map(|sum| sum / self.hands.len() as f32))
+        let count = self.hands.len() as f32;
+        self.is_climbing().then(|| Pull {
+            shift: sum.shift / count,
+            turn: sum.turn / count,
+            release_velocity: sum.release_velocity / count,
+        })
     }
 }

@@ -4,11 +4,16 @@ use glam::Vec3;
 use godot::classes::{PhysicsBody3D, StaticBody3D};
 use godot::prelude::*;
 use heft_core::dynamics::{Body, Role, Scene};
+use heft_core::math::Velocity;
 use heft_core::player::{Player, Solidity, Surface, Terrain};
+use rustc_hash::FxHashMap;
 
 use crate::engine::convert::vec3;
 use crate::engine::{self, Found, Placement, Rigid, Search};
 use crate::world::{BodyHandle, Controller, ExceptionReason, World};
+
+/// A thing that rattles in a basket is off its floor for fewer ticks than this.
+const RATTLE_TICKS: u64 = 60;
 
 #[derive(Default)]
 pub(super) struct TerrainCache {
@@ -18,6 +23,8 @@ pub(super) struct TerrainCache {
     sources: Vec<(Option<InstanceId>, Option<Rigid>)>,
     found: Vec<Found>,
     contents: Vec<(Rid, Option<InstanceId>)>,
+    /// The tick until which each counts as the content of a held thing.
+    carried_until: FxHashMap<Rid, u64>,
 }
 
 impl TerrainCache {
@@ -48,6 +55,8 @@ impl TerrainCache {
         self.surfaces.clear();
         self.sources.clear();
         self.contents.clear();
+        self.carried_until
+            .retain(|_, until| *until > world.physics.tick);
         self.found.clear();
         world
             .physics
@@ -65,8 +74,18 @@ impl TerrainCache {
             if let Some(body) = self.scene.bodies_mut().get_mut(self.surfaces.len()) {
                 let mut surface = classify(body, node, player, world);
                 // What lies in a carried basket goes where the basket does.
-                let is_content = surface.solidity <= Solidity::Bulky
-                    && node.is_some_and(|id| world.bodies.controller(id) == Controller::Passenger);
+                let is_content = (surface.solidity <= Solidity::Bulky || is_small(body, player))
+                    && {
+                        let last = self.carried_until.entry(shapes[0].rid).or_default();
+                        *last = if node
+                            .is_some_and(|id| world.bodies.controller(id) == Controller::Passenger)
+                        {
+                            world.physics.tick + RATTLE_TICKS
+                        } else {
+                            *last
+                        };
+                        *last > world.physics.tick
+                    };
                 if is_content {
                     surface.solidity = Solidity::Clutter;
                     self.contents.push((shapes[0].rid, node));
@@ -107,7 +126,7 @@ impl TerrainCache {
             if let (node, Some(rigid)) = &mut self.sources[index] {
                 world.join(character, rigid.rid, *node);
                 if kick != Vec3::ZERO {
-                    rigid.add_velocity(heft_core::math::Velocity::new(kick, Vec3::ZERO));
+                    rigid.add_velocity(Velocity::new(kick, Vec3::ZERO));
                 }
             }
         });
@@ -125,6 +144,10 @@ impl TerrainCache {
         }
         world.part(character, None);
     }
+}
+
+fn is_small(body: &Body, player: &Player) -> bool {
+    body.radius() < 2.0 * player.settings.radius
 }
 
 /// The solver keeps such a body out of the player.
@@ -157,13 +180,27 @@ fn classify(
         .map(|body| world.group_of(body))
         .filter(|group| engine::server::fixed_mode(group.bodies[0].rid).is_none());
     let solidity = match group {
-        Some(group) if group.is_anchored => Solidity::Anchored,
+        // A lantern on a rope swings aside.
+        Some(group)
+            if group.is_anchored
+                && !(is_small(body, player)
+                    && node.is_some_and(|id| {
+                        world.bodies.controller(id) != Controller::Mechanism
+                    })) =>
+        {
+            Solidity::Anchored
+        }
         Some(group) => Solidity::of_loose(body, group.mass, &player.settings),
         None if is_fixed => Solidity::Wall,
         None => Solidity::of_loose(body, body.mass.mass, &player.settings),
     };
     let belt = node
         .and_then(engine::node::<StaticBody3D>)
-        .map_or(Vec3::ZERO, |node| vec3(node.get_constant_linear_velocity()));
+        .map_or(Velocity::ZERO, |node| {
+            Velocity::new(
+                vec3(node.get_constant_linear_velocity()),
+                vec3(node.get_constant_angular_velocity()),
+            )
+        });
     Surface { solidity, belt }
 }

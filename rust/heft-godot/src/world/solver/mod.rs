@@ -204,6 +204,12 @@ impl Solver {
         self.filter.nodes.get(&body).copied()
     }
 
+    /// Whether Heft's own rules let `other` stop a submitted body.
+    pub fn collides(&self, own: BodyId, other: &Body) -> bool {
+        let own = self.key_of(Rid::new(own)).and_then(|key| self.body(key));
+        own.is_some_and(|own| self.filter.rules.is_obstacle(own, other))
+    }
+
     /// The sleeping mechanisms that were near a driven or moving body in this tick.
     pub fn approached(&self) -> &[InstanceId] {
         &self.approached
