@@ -9,21 +9,21 @@ const CELL := 0.0034
 const BOUNDS := AABB(Vector3(0.005, -0.145, -0.13), Vector3(0.055, 0.255, 0.2))
 const WRIST := Vector3(0.035, 0.065, 0.002)
 const PALM := Vector3(0.033, 0.018, 0.0)
-const GLOVE := Color(0.86, 0.66, 0.53)
+const SKIN := Color(0.86, 0.66, 0.53)
 const CUFF := Color(0.17, 0.2, 0.27)
 const NAIL := Color(0.95, 0.8, 0.74)
 ## Each finger's root in the palm, its knuckle, its fan in degrees, its bones' lengths and its radius.
 const FINGERS := {
-	Index = [Vector3(0.034, 0.048, -0.012), Vector3(0.033, -0.027, -0.029), -9, [42, 25, 19], 9.3],
+	Index = [Vector3(0.034, 0.048, -0.012), Vector3(0.033, -0.027, -0.029), -7, [42, 25, 19], 9.3],
 	Middle = [Vector3(0.034, 0.047, -0.002), Vector3(0.033, -0.031, -0.008), 0, [46, 29, 20], 9.3],
-	Ring = [Vector3(0.034, 0.048, 0.008), Vector3(0.033, -0.027, 0.012), 9, [43, 27, 19], 8.9],
-	Little = [Vector3(0.033, 0.05, 0.016), Vector3(0.032, -0.019, 0.03), 19, [34, 20, 17], 8.2],
+	Ring = [Vector3(0.034, 0.048, 0.008), Vector3(0.033, -0.027, 0.012), 7, [43, 27, 19], 8.9],
+	Little = [Vector3(0.033, 0.05, 0.016), Vector3(0.032, -0.019, 0.03), 15, [34, 20, 17], 8.2],
 }
 const THUMB: Array[Vector3] = [
 	Vector3(0.032, 0.047, -0.016),
-	Vector3(0.031, 0.034, -0.053),
-	Vector3(0.031, 0.021, -0.081),
-	Vector3(0.031, 0.01, -0.101)
+	Vector3(0.031, 0.033, -0.049),
+	Vector3(0.031, 0.018, -0.073),
+	Vector3(0.031, 0.006, -0.089)
 ]
 
 
@@ -91,10 +91,10 @@ func _build_bones() -> void:
 			above = _add(title + part, above, [point, next], radii, FINGERS.keys().find(title) + 1)
 			point = next
 		_add(title + "Tip", above, [point, point + way * 0.01])
-	for z: float in [-0.008, 0.011]:
-		_add("", 0, [Vector3(0.036, 0.062, z), Vector3(0.036, 0.084, z)], Vector2(14.0, 15.0))
+	for z: float in [-0.007, -0.001, 0.005, 0.011]:
+		_add("", 0, [Vector3(0.036, 0.062, z), Vector3(0.036, 0.084, z)], Vector2(12.5, 13.5))
 	_add("", 0, [Vector3(0.033, 0.045, 0.02), Vector3(0.032, 0.0, 0.029)], Vector2(12.0, 10.0))
-	_add("", 0, [Vector3(0.032, 0.032, -0.044), Vector3(0.032, 0.005, -0.027)], Vector2(7.0, 7.0))
+	_add("", 0, [Vector3(0.033, 0.04, -0.022), Vector3(0.033, 0.005, -0.027)], Vector2(7.0, 7.0))
 
 
 func _blend(a: float, b: float, width: float) -> float:
@@ -171,7 +171,7 @@ func _describe(cells: Array[Vector3i], indices: PackedInt32Array) -> Array:
 
 
 func _color(point: Vector3, normal: Vector3) -> Color:
-	var color := GLOVE.lerp(CUFF, smoothstep(0.068, 0.072, point.y))
+	var color := SKIN.lerp(CUFF, smoothstep(0.068, 0.072, point.y))
 	for bone in _bones:
 		if bone.name.ends_with("Tip"):
 			var share := (

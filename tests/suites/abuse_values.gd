@@ -66,6 +66,14 @@ func test_hands():
 	await _abuse("hands", ["fist", "poser", "pose"])
 
 
+func test_sockets():
+	await _abuse("sockets", ["socket", "plug", "usable", "line"])
+
+
+func test_stabs():
+	await _abuse("stabs", ["tip", "striker", "stabbable"])
+
+
 func test_a_hand_with_a_broken_transform():
 	var grip := at(0, 1, 0)
 	var body = add_cube(grip)
@@ -147,6 +155,8 @@ func _bad_values(slot: Dictionary, node: Node) -> Array:
 		TYPE_VECTOR2: func(): return NUMBERS.map(func(x): return Vector2(x, x)),
 		TYPE_VECTOR3: func(): return NUMBERS.map(func(x): return Vector3(x, x, x)),
 		TYPE_STRING_NAME: func(): return [&"", &"no such action"],
+		TYPE_PACKED_STRING_ARRAY:
+		func(): return [PackedStringArray([""]), PackedStringArray(["no such group"])],
 		TYPE_OBJECT: _bad_nodes.bind(slot.class_name, node),
 	}
 	return makers[slot.type].call()

@@ -9,6 +9,7 @@ var bare: BareHand
 func add_bare_player() -> void:
 	add_floor()
 	await add_rig(Transform3D(), "player")
+	rig.right_hand.reach_distance = 0.0
 	bare = BareHand.new(self)
 	bare.pose = right.pose
 	right.is_tracked = false

@@ -17,7 +17,7 @@ var _hand_goals := {}
 var _excused_until := 0.0
 var _still_since := 0.0
 var _handled_until := {}
-var _counts := {walked = 0.0, holding = 0, top_speed = 0.0, judged = 0}
+var _counts := {walked = 0.0, holding = 0, top_speed = 0.0, judged = 0, rounds = 0}
 
 
 func test_the_player_is_safe():
@@ -40,7 +40,8 @@ func test_the_player_is_safe():
 func _play_a_round() -> void:
 	_level = Level.new(self)
 	ticked.connect(_level.advance)
-	await add_rig()
+	await add_rig(Transform3D(), ["rig", "player"][_counts.rounds % 2])
+	_counts.rounds += 1
 	_wear_things()
 	var last_tick := Engine.get_physics_frames() + ROUND_TICKS
 	while Engine.get_physics_frames() < last_tick and not _fault:
@@ -58,6 +59,11 @@ func _play_a_round() -> void:
 
 
 func _wear_things() -> void:
+	if rig.has_node("Belt"):
+		rig.get_node("Belt/RightHip").insert(
+			place("pistol", at(0, 3, 0), _level.root).get_node("Pistol")
+		)
+		rig.get_node("Belt/Back").insert(place("bow", at(0, 4, 0), _level.root))
 	var shield = add_body(
 		&"SpringSword", Shapes.box(Vector3(0.4, 0.5, 0.04)), at(0, 1.3, 0.1), {freeze = true}, rig
 	)

@@ -8,7 +8,18 @@ const WarningRefresher := preload("warning_refresher.gd")
 const MENU_ITEM := "Heft: Check Project for VR..."
 ## Loaded late, because they name classes that exist only if the library has loaded.
 const GIZMOS: Array[String] = [
-	"button", "hand", "grip", "hinge", "slider", "bot", "water", "blade", "glove", "pearl"
+	"button",
+	"hand",
+	"grip",
+	"hinge",
+	"slider",
+	"bot",
+	"water",
+	"blade",
+	"glove",
+	"pearl",
+	"socket",
+	"shaft"
 ]
 
 var _gizmos: Array[EditorNode3DGizmoPlugin] = []

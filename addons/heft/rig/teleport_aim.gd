@@ -6,7 +6,7 @@ const Locomotion := preload("locomotion.gd")
 const AIM_THRESHOLD := 0.7
 const RELEASE_THRESHOLD := 0.3
 const GRAVITY := 9.8
-const SEGMENTS := 32
+const SEGMENTS := 48
 ## The arc is followed for this many times as long as a level one at 45 degrees takes.
 const FLIGHT_SHARE := 1.5
 const ALLOWED := Color(0.3, 0.9, 1.0)

@@ -14,4 +14,5 @@ pub mod math;
 pub mod mechanism;
 pub mod paddling;
 pub mod player;
+pub mod tools;
 pub mod tracking;

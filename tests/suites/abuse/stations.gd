@@ -266,6 +266,60 @@ class Hands:
 		put("hand", _at(0, 0.3 - 0.4 * _swell(), 0))
 
 
+class Sockets:
+	extends Station
+
+	func restart() -> void:
+		super()
+		if has("socket") and has("item"):
+			parts.socket.item = parts.item
+
+	func find_fault() -> String:
+		var gap: float = parts.plug.global_position.distance_to(parts.socket.global_position)
+		return _fault_unless_near("the plug's distance from the socket", gap, 0.0, 0.02)
+
+	func _build() -> void:
+		_add_floor()
+		_add("hand", &"HeftHand", {position = Vector3(0, 1, 0)})
+		var gun = _add_body("gun", &"VelocityGrabbable", Shapes.cube(0.1), _at(0, 1, 0))
+		var item = _add_body("item", &"VelocityGrabbable", Shapes.cube(0.05), _at(1, 1, 0))
+		_add("plug", &"HeftPlug", {position = Vector3(0, 0.02, 0)}, item)
+		_add("socket", &"HeftSocket", {position = Vector3(0, -0.05, 0), item = item}, gun)
+		_add("usable", &"HeftUsable", {}, gun)
+		_add("line", &"HeftGrabLine", {}, gun)
+
+	func _stir() -> void:
+		put("hand", _at(0.3 * _swell(), 1, 0, Basis(Vector3.UP, _swell())))
+		_keep_holding("hand", "gun")
+
+
+class Stabs:
+	extends Station
+
+	func find_fault() -> String:
+		return _fault_unless_near("the point's depth", parts.tip.get_depth(), 0.2, 0.03)
+
+	func _build() -> void:
+		_add_floor()
+		_add("hand", &"HeftHand", {position = Vector3(0, 1, 0)})
+		var blade = _add_body(
+			"blade", &"VelocityGrabbable", Shapes.box(Vector3(0.02, 0.02, 0.8)), _at(0, 1, 0)
+		)
+		_add("tip", &"HeftTip", {position = Vector3(0, 0, -0.4)}, blade)
+		_add("striker", &"HeftStriker", {}, blade)
+		_add(
+			"stabbable",
+			&"HeftStabbable",
+			{},
+			_add_body("post", &"StaticBody3D", Shapes.cube(0.6), _at(0, 1, -1.1))
+		)
+		_add_body("hurtbox", &"Area3D", Shapes.cube(0.1), _at(0, 1, -0.6))
+
+	func _stir() -> void:
+		put("hand", _at(0, 1, -0.6 * _swell()))
+		_keep_holding("hand", "blade")
+
+
 static func kinds() -> Dictionary:
 	return {
 		buttons = Buttons,
@@ -279,4 +333,6 @@ static func kinds() -> Dictionary:
 		assemblies = Assemblies,
 		players = Players,
 		hands = Hands,
+		sockets = Sockets,
+		stabs = Stabs,
 	}

@@ -65,13 +65,65 @@ impl HandOffset {
 pub struct Grasp {
     grips: PerHand<HandOffset>,
     count: usize,
+    /// The ends of the shaft that runs through the second hand, in the body's space.
+    shaft: Option<[Vec3; 2]>,
+    /// The global pose that a fetched body set out from, and the least time that it may take.
+    fetch: Option<(Pose, f32)>,
 }
 
 impl Grasp {
     /// Takes hold where the hand is. With a `goal` in the body's space, it then eases to that.
     pub fn add(&mut self, hand: &Pose, body: &Pose, goal: Option<Pose>) {
+        self.shaft = None;
         self.grips[self.count..].fill(HandOffset::new(body.inv_mul(hand), goal));
         self.count = MAX_HANDS.min(self.count + 1);
+    }
+
+    /// Lets the second hand run between two points of the body.
+    pub fn slide_along(&mut self, ends: [Vec3; 2]) {
+        self.shaft = Some(ends).filter(|_| self.count == MAX_HANDS);
+    }
+
+    /// Has the body come straight from `from`, however the hand turns, at no more than `acceleration`.
+    pub fn fetch(&mut self, from: Pose, acceleration: f32) {
+        // The eased way peaks at `6·distance / seconds²`.
+        let distance = self.grips[0]
+            .from
+            .translation
+            .distance(self.grips[0].to.translation);
+        self.fetch = Some((from, (6.0 * distance / acceleration).sqrt()));
+    }
+
+    /// Call once in a tick, with the hands as it ends.
+    pub fn follow(&mut self, hands: &PerHand<Pose>, has_jumped: bool) {
+        self.grips[1].to.translation = self.slid(hands);
+        self.fetch = self
+            .fetch
+            .filter(|_| self.is_easing() && self.count == 1 && !has_jumped);
+        if let Some((from, _)) = self.fetch {
+            self.grips
+                .iter_mut()
+                .for_each(|grip| grip.from = from.inv_mul(&hands[0]));
+        }
+    }
+
+    /// The second hand's place, such that the grips are as far apart as the hands are.
+    fn slid(&self, hands: &PerHand<Pose>) -> Vec3 {
+        let [first, second] = self.grips.map(|grip| grip.to.translation);
+        let Some([start, end]) = self.shaft.filter(|_| self.count == MAX_HANDS) else {
+            return second;
+        };
+        let (axis, along) = ((end - start).normalize_or_zero(), |point: Vec3| {
+            (point - start).dot((end - start).normalize_or_zero())
+        });
+        let span = hands[0].translation.distance_squared(hands[1].translation)
+            - (first - start)
+                .reject_from_normalized(axis)
+                .length_squared();
+        start
+            + axis
+                * (along(first) + span.max(1e-4).sqrt().copysign(along(second) - along(first)))
+                    .clamp(0.0, start.distance(end))
     }
 
     /// One of two hands lets go. The other keeps the body as it is, or eases to `goal`.
@@ -103,7 +155,10 @@ impl Grasp {
 
     pub fn ease(&mut self, dt: f32) {
         for grip in self.grips.iter_mut().filter(|grip| grip.progress < 1.0) {
-            grip.progress += dt / grip.seconds();
+            grip.progress += dt
+                / grip
+                    .seconds()
+                    .max(self.fetch.map_or(0.0, |(_, seconds)| seconds));
         }
     }
 
@@ -138,10 +193,11 @@ impl Grasp {
 
     /// Where the hands would have the body.
     pub fn target(&self, hands: &PerHand<Pose>) -> Pose {
-        let offsets = self.offsets();
+        let mut offsets = self.offsets();
         if self.count < MAX_HANDS {
             return hands[0] * offsets[0].inverse();
         }
+        offsets[1].translation += self.slid(hands) - self.grips[1].to.translation;
         let held = offsets[1].translation - offsets[0].translation;
         let apart = hands[1].translation - hands[0].translation;
         let steering = ease(held.length().min(apart.length()) / STEERING_SPAN);

@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::carriage::Carriage;
 use super::grasp::{Grasp, MAX_HANDS, PerHand};
+use super::recoil::Recoil;
 use super::strength::Strength;
 use super::wrist::{Strain, Wrist};
 use crate::dynamics::{Body, Drive};
@@ -81,6 +82,7 @@ pub struct HoldState {
     /// The furthest that any part of the body ended from its target.
     pub(super) error: f32,
     is_touching: bool,
+    recoil: Recoil,
     /// The part of its velocity that the engine was not told of.
     overspin: Velocity,
     /// Where the first hand ended the latest tick.
@@ -104,6 +106,7 @@ impl HoldState {
             carried_share: 0.0,
             error: 0.0,
             is_touching: false,
+            recoil: Recoil::default(),
             overspin: Velocity::ZERO,
             hand_end: pose,
             carriage: None,
@@ -133,10 +136,43 @@ impl HoldState {
     /// Returns the targets as the tick starts and ends for a body that is found at `pose`. `None`
     /// if the game has put it out of reach, as in a respawn.
     pub fn aim(&mut self, hands: &PerHand<&Motion>, pose: &Pose, dt: f32) -> Option<[Pose; 2]> {
-        let from = self.grasp.target(&hands.map(|motion| motion.start));
+        let from = self.recoil.apply(
+            self.grasp.target(&hands.map(|motion| motion.start)),
+            self.grasp.grip(),
+        );
         self.grasp.ease(dt);
-        let to = self.grasp.target(&hands.map(|motion| motion.end));
+        self.grasp
+            .follow(&hands.map(|motion| motion.end), hands[0].jump.is_some());
+        self.recoil.step(dt);
+        let to = self.recoil.apply(
+            self.grasp.target(&hands.map(|motion| motion.end)),
+            self.grasp.grip(),
+        );
         (!self.is_far(pose, &self.pose) || !self.is_far(pose, &from)).then_some([from, to])
+    }
+
+    /// `body` is as it was last solved. The impulse is global, and its point is in the body's space.
+    pub fn kick(
+        &mut self,
+        body: &Body,
+        impulse: Vec3,
+        point: Vec3,
+        hand_count: usize,
+        strength: &Strength,
+    ) {
+        let arm = self.pose.transform_vector(point - self.grasp.grip());
+        self.recoil.kick(
+            body,
+            self.grasp.grip(),
+            [impulse, arm],
+            (hand_count as f32, self.grasp.span()),
+            strength,
+        );
+    }
+
+    /// Where the hands would have had the body in the latest tick.
+    pub fn target(&self) -> Option<Pose> {
+        self.target
     }
 
     /// The share of the rig's motion that the body takes on for free.

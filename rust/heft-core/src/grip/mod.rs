@@ -10,6 +10,8 @@ mod hold;
 mod input;
 mod mixer;
 mod passengers;
+mod pointing;
+mod recoil;
 mod strength;
 mod wrist;
 
@@ -23,5 +25,6 @@ pub use hold::{Coupling, HoldSettings, HoldState};
 pub use input::{GripInput, GripSwitch};
 pub use mixer::HapticMixer;
 pub use passengers::find_passengers;
+pub use pointing::{Pointer, aim_at};
 pub use strength::Strength;
 pub use wrist::{BladePart, Strain, Wrist};

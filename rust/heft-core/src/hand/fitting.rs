@@ -76,7 +76,7 @@ impl FingerFitter {
                 Some(goal) if finger.is_out_of_reach() => goal[index],
                 Some(goal) => finger
                     .open(0.0)
-                    .map_or(goal[index], |start| finger.close(start, goal[index])),
+                    .map_or(goal[index], |start| finger.close((start, 0), goal[index]).0),
                 None => finger.grasp(),
             }
         })
@@ -137,10 +137,12 @@ impl Finger<'_> {
             let Some(start) = self.open(spread) else {
                 continue;
             };
-            let pose = self.close(
-                start,
-                skeleton.bend(index, fist * Vec3::new(knuckle, 1.0, 1.2), spread),
-            );
+            // The knuckle leads, or the tip would touch first and leave the finger arched over a handle.
+            let goals = [Vec3::new(knuckle, 0.3, 0.15), Vec3::new(knuckle, 1.0, 1.2)]
+                .map(|shares| skeleton.bend(index, fist * shares, spread));
+            let (pose, _) = goals
+                .into_iter()
+                .fold((start, 0), |state, goal| self.close(state, goal));
             if self.gap([skeleton.points(index, &pose)[3]; 2], TIP_GAP) < TIP_GAP {
                 return pose;
             }
@@ -149,8 +151,13 @@ impl Finger<'_> {
         plain.unwrap_or(skeleton.bend(index, fist, 0.0))
     }
 
-    fn close(&mut self, start: FingerPose, goal: FingerPose) -> FingerPose {
-        let (mut pose, mut first_free, mut left) = (start, 0, 1.0_f32);
+    /// A state is a pose, and the first joint that is still free.
+    fn close(
+        &mut self,
+        (start, mut first_free): (FingerPose, usize),
+        goal: FingerPose,
+    ) -> (FingerPose, usize) {
+        let (mut pose, mut left) = (start, 1.0_f32);
         // A lower bound on each bone's gap, so that one which is far off is not asked about again.
         let mut gaps = [0.0_f32; 3];
         for _ in 0..MAX_STEPS {
@@ -186,6 +193,6 @@ impl Finger<'_> {
             }
             left -= step;
         }
-        pose
+        (pose, first_free)
     }
 }

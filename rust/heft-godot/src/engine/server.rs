@@ -55,6 +55,14 @@ pub fn set_velocity(node: &Gd<RigidBody3D>, velocity: Velocity) {
     }
 }
 
+/// `arm` is from the body's origin, in global axes.
+pub fn apply_impulse(body: Rid, impulse: Vec3, arm: Vec3) {
+    PhysicsServer3D::singleton()
+        .body_apply_impulse_ex(body, vector3(impulse))
+        .position(vector3(arm))
+        .done();
+}
+
 pub fn is_sleeping(body: Rid) -> bool {
     state(body, BodyState::SLEEPING) == Some(true)
 }

@@ -110,6 +110,16 @@ impl XrTracker {
         })
     }
 
+    /// The global aim pose of its tracker, if that has one.
+    pub fn aim(&self) -> Option<Pose> {
+        let tracker = XrServer::singleton()
+            .get_tracker(&self.node.get_tracker())?
+            .try_cast::<XrPositionalTracker>()
+            .ok()?;
+        let aim = tracker.has_pose("aim").then(|| tracker.get_pose("aim"))??;
+        pose(self.node.get_parent_node_3d()?.get_global_transform() * aim.get_adjusted_transform())
+    }
+
     pub fn profile(&self) -> Option<GString> {
         let tracker = XrServer::singleton().get_tracker(&self.node.get_tracker())?;
         let profile = tracker

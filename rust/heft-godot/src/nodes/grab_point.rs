@@ -71,6 +71,7 @@ impl Described for HeftGrabPoint {
     fn profile(&self) -> Self::Profile {
         GrabPointProfile {
             enabled: self.enabled.get(),
+            line: None,
             side: match self.hand.get() {
                 Self::HAND_LEFT => Some(Side::Left),
                 Self::HAND_RIGHT => Some(Side::Right),

@@ -43,6 +43,12 @@ pub struct HeftHand {
     /// Keeps what it holds if the grip opens during a pause or in the headset's own menu. It then lets go after the next squeeze.
     #[export]
     pub(super) keep_through_pause: Setting<bool>,
+    /// How far away it can fetch a thing that it points at. 0 turns fetching off. It points along its controller's aim pose, or else along its own -Z.
+    #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m"))]
+    reach_distance: Setting<f32>,
+    /// Keeps what it holds when a wall stops that, in place of letting go at its `break_distance`. The thing finds its way back, on the player's side of the wall.
+    #[export]
+    keep_when_blocked: Setting<bool>,
     /// Brings a light thing that has no [HeftGrabPoint] to the palm. For a heavy or anchored one, the hand is shown on it instead. The palm is where a controller's grip pose has it.
     #[export]
     snap_to_palm: Setting<bool>,
@@ -84,6 +90,8 @@ impl INode3D for HeftHand {
             grab_radius: of.number("grab_radius", 0.1, 0.001..=100.0),
             toggle_grab: of.flag("toggle_grab", false),
             keep_through_pause: of.flag("keep_through_pause", false),
+            reach_distance: of.number("reach_distance", 0.0, 0.0..=100.0),
+            keep_when_blocked: of.flag("keep_when_blocked", false),
             snap_to_palm: of.flag("snap_to_palm", false),
             collision_mask: of.mask("collision_mask", 1),
             max_force: of.number("max_force", 400.0, 0.0..=1e7),
@@ -329,6 +337,8 @@ impl Described for HeftHand {
             haptic_strength: self.haptic_strength.get(),
             highlights: self.highlight_hovered.get(),
             snaps_to_palm: self.snap_to_palm.get(),
+            reach_distance: self.reach_distance.get(),
+            keeps_when_blocked: self.keep_when_blocked.get(),
         }
     }
 }

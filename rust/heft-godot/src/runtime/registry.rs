@@ -17,6 +17,10 @@ use crate::systems::holding::{
 use crate::systems::mechanisms::MechanismProfile;
 use crate::systems::paddling::{BladeProfile, BoardProfile, WaterProfile};
 use crate::systems::player::PlayerProfile;
+use crate::systems::sockets::{PlugProfile, SocketProfile};
+use crate::systems::stabbing::{StabbableProfile, TipProfile};
+use crate::systems::strikers::StrikerProfile;
+use crate::systems::usables::UsableProfile;
 use crate::world::{GrabProfile, World};
 
 /// A node class that takes part in the game.
@@ -111,6 +115,12 @@ route! {
     GrabPointProfile => control.holding.points [add, update, remove];
     ClimbableProfile => control.holding [add_climbable, update_climbable, remove_climbable];
     HandBodyProfile => control.holding [add_hand_body, update_hand_body, remove_hand_body];
+    SocketProfile => control.sockets [add, update, remove];
+    PlugProfile => control.sockets.plugs [update, update, remove];
+    TipProfile => stabbing [add, update, remove];
+    StabbableProfile => stabbing.stabbables [add, update, remove];
+    StrikerProfile => strikers [add, update, remove];
+    UsableProfile => usables [add, update, remove];
     PlayerProfile => players [add, update, remove];
     MechanismProfile => control.mechanisms [add, update, remove];
     GloveProfile => control.fields [add_glove, update_glove, remove_glove];

@@ -16,6 +16,7 @@ pub(super) fn tick(tree: &SceneTree, delta: f32) {
         systems
             .players
             .step(&mut systems.control.holding, &mut systems.endurance, world);
+        world.update_seats();
         observe(systems, world);
         systems.paddling.probe(world)
     });
@@ -33,6 +34,9 @@ pub(super) fn tick(tree: &SceneTree, delta: f32) {
         systems.control.holding.skip_lost_time(world);
         systems.control.holding.switch_hand_bodies(world);
         systems.control.holding.note_jumps(world);
+        systems
+            .control
+            .with_sockets(|sockets, owners| sockets.step(owners, world));
         if world.is_stepping() {
             step_bodies(systems, world);
         } else if world.is_at_standstill() {
@@ -70,6 +74,8 @@ pub(super) fn draw(tree: &SceneTree) {
         systems.control.mechanisms.draw(world);
         systems.control.holding.draw(world);
         systems.control.fields.draw(world);
+        world.draw_seats();
+        systems.control.sockets.draw(world);
         systems.control.holding.draw_overlays(world);
         systems.control.holding.draw_hands(world);
     });
@@ -81,12 +87,15 @@ fn observe(systems: &mut Systems, world: &mut World) {
     systems.control.mechanisms.observe(world);
     systems.paddling.observe(world);
     systems.control.fields.observe(world);
+    systems.usables.read_inputs(&systems.control.holding, world);
 }
 
 fn step_bodies(systems: &mut Systems, world: &mut World) {
     let control = &mut systems.control;
     // First, so that held things meet each board at its true velocity.
     systems.paddling.step(&control.holding, world);
+    systems.strikers.begin_flights(&mut control.holding, world);
+    systems.stabbing.submit(&mut control.holding, world);
     control.holding.submit(world);
     control.fields.submit(&control.holding, world);
     control.holding.submit_flights(world);
@@ -96,6 +105,7 @@ fn step_bodies(systems: &mut Systems, world: &mut World) {
 
     (world.solver).solve(&mut world.physics, &mut world.bodies, world.clock.dt());
 
+    systems.strikers.cut_areas(&control.holding, world);
     control.mechanisms.review(&control.holding, world);
     control.fields.review(world);
     control.holding.review(&mut systems.endurance, world);

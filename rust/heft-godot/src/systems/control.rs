@@ -1,18 +1,22 @@
 //! The systems that take control of bodies, and the passing of a body from one to another.
 
+use glam::Vec3;
 use godot::prelude::*;
 use heft_core::grip::GripInput;
+use heft_core::math::Velocity;
 
 use super::fields::{Fields, Pearl};
 use super::holding::{GrabPlan, Holding};
 use super::mechanisms::Mechanisms;
-use crate::world::World;
+use super::sockets::{Owners, Sockets};
+use crate::world::{BodyHandle, World};
 
 #[derive(Default)]
 pub struct Control {
     pub holding: Holding,
     pub fields: Fields,
     pub mechanisms: Mechanisms,
+    pub sockets: Sockets,
 }
 
 impl Control {
@@ -27,15 +31,53 @@ impl Control {
             return self.holding.held_by(hand, world) == Some(body)
                 || self.holding.begin_climb(hand, body, world).is_some();
         }
+        self.settle_sockets(world);
+        if world
+            .seats
+            .of(body)
+            .is_some_and(|seat| seat.seating.is_locked)
+        {
+            return false;
+        }
         match self.holding.plan_grab(hand, body, world) {
             GrabPlan::Refused => false,
             GrabPlan::AlreadyHeld => true,
             GrabPlan::Take(grab) => {
                 self.mechanisms.before_grab(body, &self.holding);
                 self.fields.yield_body(body, world);
-                self.holding.attach(*grab, world).is_some()
+                world.unseat(body);
+                let is_held = self.holding.attach(*grab, world).is_some();
+                self.settle_sockets(world);
+                is_held
             }
         }
+    }
+
+    pub fn with_sockets<R>(&mut self, act: impl FnOnce(&mut Sockets, &mut Owners) -> R) -> R {
+        act(
+            &mut self.sockets,
+            &mut Owners {
+                holding: &mut self.holding,
+                fields: &mut self.fields,
+            },
+        )
+    }
+
+    fn settle_sockets(&mut self, world: &mut World) {
+        self.with_sockets(|sockets, owners| sockets.settle(owners, world));
+    }
+
+    /// Takes a body from whatever has it, and starts a swept flight.
+    pub fn launch(&mut self, body: BodyHandle, velocity: Vec3, world: &mut World) {
+        self.sockets.give_up(body, world);
+        self.holding.take_from_hands(body.id, world);
+        self.fields.yield_body(body.id, world);
+        world.unseat(body.id);
+        world
+            .bodies
+            .movable(body)
+            .inspect(|node| node.set_velocity(Velocity::new(velocity, Vec3::ZERO)));
+        self.holding.begin_flight(body, world);
     }
 
     pub fn grab_nearest(&mut self, hand: InstanceId, world: &mut World) -> bool {

@@ -9,6 +9,10 @@ pub mod holding;
 pub mod mechanisms;
 pub mod paddling;
 pub mod player;
+pub mod sockets;
+pub mod stabbing;
+pub mod strikers;
+pub mod usables;
 
 use godot::prelude::*;
 
@@ -23,6 +27,9 @@ pub struct Systems {
     pub endurance: endurance::EnergyPools,
     pub paddling: paddling::Paddling,
     pub players: player::Players,
+    pub stabbing: stabbing::Stabbing,
+    pub strikers: strikers::Strikers,
+    pub usables: usables::Usables,
 }
 
 impl Systems {

@@ -101,6 +101,17 @@ impl Bodies {
         Placement::of_node(self.get(body)?.node()?)
     }
 
+    pub fn grabbables(&self) -> impl Iterator<Item = BodyHandle> {
+        self.records
+            .iter()
+            .filter(|(_, record)| record.grab.is_some())
+            .map(|(key, record)| BodyHandle {
+                key,
+                id: record.id(),
+                rid: record.rid(),
+            })
+    }
+
     pub fn forget_grab(&mut self, id: InstanceId) {
         if let Some(record) = self
             .handles

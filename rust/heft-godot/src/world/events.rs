@@ -40,12 +40,19 @@ pub enum Event {
     Deactivated,
     Recalled,
     Drawn,
+    Inserted(InstanceId),
+    Removed(InstanceId),
+    AreaStruck(Strike),
+    Stabbed(Strike),
+    Withdrawn(InstanceId),
     SleepingStateChanged,
     EnteredWater(f32),
     ExitedWater,
     SurfaceHit(Strike),
     Swished(f32),
 
+    /// A usable's `activated` or `deactivated`, by this hand.
+    Used(InstanceId, bool),
     /// Sets what a blade's getters say during the signal that follows.
     DescribeHit(Rc<Cell<BladeHit>>, BladeHit),
     /// For a controller.

@@ -51,7 +51,7 @@ impl Joints {
         }
     }
 
-    pub(super) fn of_body(&self, body: InstanceId) -> &[InstanceId] {
+    pub fn of_body(&self, body: InstanceId) -> &[InstanceId] {
         self.by_body.get(&body).map_or(&[], Vec::as_slice)
     }
 

@@ -17,6 +17,7 @@ mod profile;
 mod record;
 mod releases;
 mod rigs;
+mod seats;
 mod solver;
 mod tracker;
 mod welds;
@@ -27,6 +28,7 @@ use glam::Mat3;
 use godot::classes::SceneTree;
 use heft_core::dynamics::Body;
 use heft_core::geometry::Collider;
+use heft_core::math::Aabb;
 use heft_core::tracking::{Clock, FrameTimer};
 
 pub use assemblies::{LinkEnd, Linking};
@@ -42,6 +44,7 @@ pub use players::PlayerPresence;
 pub use profile::{BladeHit, GrabProfile, HitReport, Side};
 pub use record::{Controller, Freshness};
 pub use rigs::Rigs;
+pub use seats::Seating;
 pub use solver::{Solver, SolverKey};
 pub use tracker::Tracker;
 
@@ -58,6 +61,7 @@ pub struct World {
     pub bodies: Bodies,
     pub joints: joints::Joints,
     pub welds: welds::Welds,
+    pub seats: seats::Seats,
     pub assemblies: assemblies::Assemblies,
     pub rigs: Rigs,
     pub players: Vec<PlayerPresence>,
@@ -145,6 +149,15 @@ impl World {
         Some(collider)
     }
 
+    /// The bounds of a body's own shapes, as they were within the last few ticks.
+    pub fn recent_bounds(&mut self, body: BodyHandle, stretch: Mat3) -> Option<Aabb> {
+        self.bodies
+            .get_mut(body)?
+            .collider(&mut self.physics, stretch, Freshness::Recent)
+            .collider
+            .bounds()
+    }
+
     fn own_collider(&mut self, body: BodyHandle, stretch: Mat3) -> Option<Rc<Collider>> {
         let record = self.bodies.get_mut(body)?;
         let cache = record.collider(&mut self.physics, stretch, Freshness::Current);
@@ -165,12 +178,18 @@ impl World {
         let staged = self.solver.staged(key);
         rigid.describe(staged, dt);
         staged.collider.copy_from(&collider);
-        for part in parts {
+        for part in &parts {
             part.add_to(self.solver.staged(key), dt);
             self.solver.include(key, part.body.rid);
         }
-        // The server does not list an exception with CSG, or with a body that has no node.
-        for other in self.bodies.get(body)?.overrides.lasting_exceptions() {
+        // The server does not list an exception with CSG, or with a body that has no node. Nor does
+        // it know that a part is in this body.
+        let records = parts
+            .iter()
+            .map(|part| part.body)
+            .chain([body])
+            .filter_map(|part| self.bodies.get(part));
+        for other in records.flat_map(|record| record.overrides.lasting_exceptions()) {
             self.solver
                 .rules()
                 .ignore(body.rid.to_u64(), other.to_u64());

@@ -28,6 +28,8 @@ pub enum Controller {
     Field(InstanceId),
     /// A pearl that is suspended or recalled.
     Pearl,
+    /// It is in a socket, or stuck in something.
+    Seat,
     Hand,
     /// It never leaves its path. Hands only pull on it.
     Mechanism,

@@ -120,19 +120,20 @@ impl World {
     fn end_clear_exceptions(&mut self, body: BodyHandle, reason: ExceptionReason) -> bool {
         let mut exceptions = self.exceptions_of(body, reason);
         exceptions.retain(|exception| {
-            let is_inside = matches!(exception, Override::Exception { node: Some(other), .. } if self.overlap([body.id, *other]));
+            let is_inside = matches!(exception, Override::Exception { node: Some(other), .. } if self.overlap([body.id, *other], CLEARANCE));
             if !is_inside { self.bodies.give_back(body, |borrowed| borrowed == exception); }
             is_inside
         });
         !exceptions.is_empty()
     }
 
-    fn overlap(&mut self, bodies: [InstanceId; 2]) -> bool {
+    /// Whether two bodies are nearer than `margin`, as their nodes are placed.
+    pub fn overlap(&mut self, bodies: [InstanceId; 2], margin: f32) -> bool {
         let shapes = bodies.map(|id| {
             let body = self.bodies.enter(id)?;
             let Placement { pose, stretch } = self.bodies.placement(body)?;
             Some((self.collider(body, stretch)?, pose))
         });
-        matches!(&shapes, [Some(a), Some(b)] if nearest(&a.0, &a.1, &b.0, &b.1, CLEARANCE).is_some())
+        matches!(&shapes, [Some(a), Some(b)] if nearest(&a.0, &a.1, &b.0, &b.1, margin).is_some())
     }
 }

@@ -134,6 +134,18 @@ impl Tracker {
         Some(controller.get_float(action))
     }
 
+    /// The global pose whose -Z it points along: its controller's aim pose, or else its own.
+    pub fn aim(&self) -> Option<Pose> {
+        let aimed = self
+            .node
+            .get()
+            .and(self.xr.as_ref())
+            .and_then(XrTracker::aim);
+        self.model
+            .is_tracked()
+            .then(|| aimed.unwrap_or(self.model.latest()))
+    }
+
     /// The path of its controller's interaction profile, if a runtime has given it one.
     pub fn profile(&self) -> Option<GString> {
         self.node.get().and(self.xr.as_ref())?.profile()

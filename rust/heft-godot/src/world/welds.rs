@@ -140,7 +140,8 @@ impl World {
                 .by_part
                 .get(id)
                 .is_none_or(|weld| self.bodies.get(weld.body).is_some());
-            if self.welds.parent_of(*id) != carrier || !is_current {
+            if self.seats.of(*id).is_none() && (self.welds.parent_of(*id) != carrier || !is_current)
+            {
                 self.unweld(*id);
                 carrier.and_then(|carrier| {
                     let body = self.bodies.enter(*id)?;
@@ -176,10 +177,20 @@ impl World {
                 .entry(carrier.id)
                 .or_default()
                 .push(body.id);
-            let others: Vec<BodyHandle> = line
+            self.welds.by_part.insert(
+                body.id,
+                Weld {
+                    body,
+                    carrier,
+                    offset,
+                },
+            );
+            let mut others: Vec<BodyHandle> = line
                 .into_iter()
                 .flat_map(|above| self.with_mounted(above))
                 .collect();
+            // A key in a lock may be inside the chest that the lock is on.
+            others.extend(self.group_of(carrier).bodies);
             for own in self.with_mounted(body) {
                 others
                     .iter()
@@ -221,6 +232,24 @@ impl World {
                 (root, above * offset)
             }
             None => (body, Pose::IDENTITY),
+        }
+    }
+
+    /// What a hand takes when it closes on `body`. A frozen child and a locked item are places to hold
+    /// their carriers by. `None` for a locked item on nothing that moves.
+    pub fn held_by_way_of(&self, body: BodyHandle) -> Option<BodyHandle> {
+        match self.welds.parent_of(body.id).is_some()
+            || self
+                .seats
+                .of(body.id)
+                .is_some_and(|seat| seat.seating.is_locked)
+        {
+            true => self.held_by_way_of(
+                self.seats
+                    .carrier(body.id)
+                    .or(self.welds.parent_of(body.id))?,
+            ),
+            false => Some(body),
         }
     }
 

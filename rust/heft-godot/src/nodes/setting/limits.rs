@@ -56,6 +56,10 @@ impl Owner {
         self.unchecked(name, default)
     }
 
+    pub fn names(self, name: &'static str) -> Setting<PackedStringArray> {
+        self.unchecked(name, PackedStringArray::new())
+    }
+
     pub fn action(self, name: &'static str, default: &str) -> Setting<StringName> {
         self.unchecked(name, StringName::from(default))
     }

@@ -44,7 +44,7 @@ macro_rules! stored_as {
 }
 
 stored_as!(f32 => f64, i32 => i64, u32 => i64, i64 => i64, bool => bool);
-stored_as!(Vector2 => Vector2, Vector3 => Vector3, StringName => StringName);
+stored_as!(Vector2 => Vector2, Vector3 => Vector3, StringName => StringName, PackedStringArray => PackedStringArray);
 
 /// The traits that let a type be an exported field, given its type in scripts and its accessors.
 macro_rules! property {
@@ -157,24 +157,29 @@ property!([T: Value<Stored: Copy>] SharedSetting<T> as T::Stored, |field| field.
 
 /// An exported reference to a node, which becomes empty when that node is freed.
 pub struct Link<T> {
-    target: Option<InstanceId>,
+    target: Rc<Cell<Option<InstanceId>>>,
     owner: Owner,
     class: PhantomData<T>,
 }
 
 impl<T: Inherits<Node>> Link<T> {
     pub fn get(&self) -> Option<Gd<T>> {
-        engine::node(self.target?)
+        engine::node(self.target.get()?)
     }
 
     /// What was assigned, which may have been freed since. Makes no call to the engine.
     pub fn id(&self) -> Option<InstanceId> {
-        self.target
+        self.target.get()
+    }
+
+    /// For a system that writes it too.
+    pub fn share(&self) -> Rc<Cell<Option<InstanceId>>> {
+        self.target.clone()
     }
 
     pub fn put(&mut self, node: Option<&Gd<T>>) {
         if runtime::may_change(self.owner.id) {
-            self.target = node.map(Gd::instance_id_unchecked);
+            self.target.set(node.map(Gd::instance_id_unchecked));
             self.owner.announce_change();
         }
     }
@@ -203,7 +208,7 @@ impl Owner {
 
     pub fn link<T>(self) -> Link<T> {
         Link {
-            target: None,
+            target: Rc::default(),
             owner: self,
             class: PhantomData,
         }

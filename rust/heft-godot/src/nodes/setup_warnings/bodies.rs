@@ -100,7 +100,7 @@ fn has_grab_point(body: &Gd<RigidBody3D>) -> bool {
     let children = body.get_children();
     children
         .iter_shared()
-        .any(|child| is::<HeftGrabPoint>(&child))
+        .any(|child| is::<HeftGrabPoint>(&child) || is::<HeftGrabLine>(&child))
 }
 
 fn is_scaled(body: &Gd<RigidBody3D>) -> bool {

@@ -7,6 +7,7 @@ mod checks;
 mod hands;
 mod player;
 mod scene;
+mod tools;
 
 use std::cell::RefCell;
 
@@ -16,6 +17,7 @@ use godot::prelude::*;
 
 pub use self::hands::*;
 pub use self::player::*;
+pub use self::tools::*;
 use crate::engine;
 use crate::nodes::*;
 
@@ -113,16 +115,7 @@ pub fn grab_component(component: &HeftGrabbable, warnings: &Warnings) {
 }
 
 pub fn grab_point(_: &HeftGrabPoint, warnings: &Warnings) {
-    warnings.add_if(
-        !scene::is_edited_root(&warnings.node)
-            && !warnings
-                .node
-                .get_parent()
-                .is_some_and(|parent| bodies::is_grabbable(&parent)),
-        "Its parent cannot be grabbed. Make it a direct child of a VelocityGrabbable, \
-         VelocityHinge, VelocitySlider, SpringSword or WhaliumPearl, or of a body that has a \
-         HeftGrabbable.",
-    );
+    warnings.check_grabbable_parent();
 }
 
 pub fn hinge(hinge: &VelocityHinge, warnings: &Warnings) {

@@ -1,12 +1,14 @@
 //! A held body's tick: submit its drive, and see what became of it.
 
+use glam::Vec3;
 use godot::prelude::*;
 use heft_core::grip::PerHand;
 
 use super::hand::Hand;
 use super::hold::{Hold, motions};
+use super::keeping::{bring_back, is_kept};
 use super::{Holding, impacts};
-use crate::engine::Placement;
+use crate::engine::{Placement, server};
 use crate::systems::endurance::EnergyPools;
 use crate::world::{Controller, World};
 
@@ -25,6 +27,11 @@ impl Holding {
         world.assemble(held.chain(self.flights.iter().map(|flight| (flight.body, false))));
         self.update_parts(world);
         self.follow_jumps(world);
+        for hold in self.holds.iter_mut().filter(|hold| hold.must_return) {
+            hold.must_return = false;
+            hold.hands(&self.hands)
+                .and_then(|hands| bring_back(hold, hands[0], world));
+        }
         for hold in self.holds.iter_mut().filter(|hold| !hold.is_driven()) {
             hold.hands(&self.hands)
                 .and_then(|hands| carry_guided(hold, &hands, world));
@@ -54,10 +61,61 @@ impl Holding {
             };
             review(hold, &hands[..hold.holders.len()], endurance, world);
             if let Some(hand) = slipping_hand(hold, &hands, world) {
-                self.drop_held(hand, world);
+                hold.must_return = is_kept(hold, &hands, world);
+                if !hold.must_return {
+                    self.drop_held(hand, world);
+                }
             }
         }
         self.review_flights(world);
+    }
+
+    /// Kicks the hands on a body, or else the body itself.
+    pub fn apply_recoil(
+        &mut self,
+        id: InstanceId,
+        impulse: Vec3,
+        point: Vec3,
+        world: &mut World,
+    ) -> Option<()> {
+        let body = world.bodies.enter(id)?;
+        let (node, place) = (
+            world.bodies.movable(body)?,
+            world.bodies.placement(body)?.pose,
+        );
+        let hold = self
+            .holds
+            .iter_mut()
+            .find(|hold| hold.body == body && hold.is_driven());
+        match hold.and_then(|hold| {
+            Some((
+                world
+                    .solver
+                    .last_scene_of(body.rid)?
+                    .bodies()
+                    .iter()
+                    .find(|solved| solved.id == body.rid.to_u64())?,
+                hold,
+            ))
+        }) {
+            Some((solved, hold)) => {
+                let strength = hold.strength(&hold.hands(&self.hands)?);
+                hold.state.kick(
+                    solved,
+                    impulse,
+                    place.inverse_transform_point(point),
+                    hold.holders.len(),
+                    &strength,
+                );
+            }
+            // A point that is far from the body would spin it without bound.
+            None => server::apply_impulse(
+                node.get_rid(),
+                impulse,
+                (point - place.translation).clamp_length_max(2.0),
+            ),
+        }
+        Some(())
     }
 
     fn review_members(&mut self, world: &mut World) {

@@ -13,6 +13,8 @@ use crate::world::{BodyHandle, Controller, SolverKey, World};
 /// Swept this much smaller than it is, a body really touches what it hits, so that the engine's
 /// own contact signals fire too.
 const INSET: f32 = 0.003;
+/// In m/s. It is above the speed at which a flight ends, so that none starts and ends by turns.
+const LAUNCH_SPEED: f32 = 1.2;
 /// The engine puts a node exactly where its body is, so more than this is the game's doing.
 const MOVED_DISTANCE: f32 = 1e-3;
 
@@ -27,6 +29,8 @@ pub(super) struct Flight {
     timer: FlightTimer,
     /// Whether its assembly has been drawing it.
     is_in_assembly: bool,
+    /// Whether a striker or a tip has asked for it, so that it need not be grabbable.
+    is_launched: bool,
 }
 
 impl Flight {
@@ -44,6 +48,7 @@ impl Flight {
                 shown,
                 timer: FlightTimer::default(),
                 is_in_assembly: false,
+                is_launched: false,
             })
     }
 
@@ -85,12 +90,14 @@ impl Flight {
 
     /// `None` once it is over.
     fn submit(&mut self, world: &mut World) -> Option<()> {
-        let (node, profile) = grabbable(self.body, world).filter(|_| self.is_in_control(world))?;
-        if self.timer.is_over()
-            || !profile.enabled
-            || !profile.is_swept
-            || server::fixed_mode(self.body.rid).is_some()
-        {
+        let node = world
+            .bodies
+            .movable(self.body)
+            .filter(|_| self.is_in_control(world))?;
+        let is_swept = grabbable(self.body, world).map_or(self.is_launched, |(_, profile)| {
+            profile.is_swept && (profile.enabled || self.is_launched)
+        });
+        if self.timer.is_over() || !is_swept || server::fixed_mode(self.body.rid).is_some() {
             return None;
         }
         let rigid = world.read(self.body)?;
@@ -139,6 +146,44 @@ impl Flight {
 }
 
 impl Holding {
+    /// Does nothing to a body that another system has.
+    pub fn begin_flight(&mut self, body: BodyHandle, world: &mut World) {
+        let state = world
+            .bodies
+            .movable(body)
+            .map(|node| node.velocity())
+            .zip(world.bodies.placement(body));
+        if let Some((velocity, placement)) =
+            state.filter(|_| world.bodies.take_control(body, Controller::Flight))
+        {
+            self.flights.retain(|flight| flight.body != body);
+            self.flights.push(Flight {
+                body,
+                velocity,
+                key: None,
+                placement,
+                shown: None,
+                timer: FlightTimer::default(),
+                is_in_assembly: false,
+                is_launched: true,
+            });
+        }
+    }
+
+    /// For a body that the game may have sent off by itself.
+    pub fn sweep_if_fast(&mut self, body: BodyHandle, world: &mut World) {
+        let is_loose = world
+            .bodies
+            .get(body)
+            .is_some_and(|record| record.controller() == Controller::Engine);
+        if is_loose
+            && server::linear_velocity(body.rid).length() > LAUNCH_SPEED
+            && server::fixed_mode(body.rid).is_none()
+        {
+            self.begin_flight(body, world);
+        }
+    }
+
     pub fn submit_flights(&mut self, world: &mut World) {
         self.flights.retain_mut(|flight| {
             let is_flying = flight.submit(world).is_some();

@@ -17,6 +17,9 @@ pub(super) const GRAB_PULSE: Pulse = Pulse::new(0.25, 0.02);
 /// What comes to the palm weighs at most an eighth of what the hand can lift: 5 kg by default.
 const SNAPPED_MASS_PER_NEWTON: f32 = 0.0125;
 
+/// The share of its strength that a hand fetches with, so that the thing can stop in it.
+const FETCHING_SHARE: f32 = 0.3;
+
 pub enum GrabPlan {
     Refused,
     AlreadyHeld,
@@ -67,6 +70,7 @@ impl Holding {
         self.parts
             .admit(body, hand, !self.holds[index].is_driven(), world);
         hand.tracker.model.trust(&reading, &world.clock);
+        let is_fetched = std::mem::take(&mut hand.pointer).chosen() == Some(body.id);
         hand.hover(None, &mut world.events);
         hand.held = Some(body.id);
         hand.pulse(GRAB_PULSE, &mut world.events);
@@ -78,6 +82,25 @@ impl Holding {
             .map(|point| point.offset)
             .or(handle)
             .map(|goal| goal * hand.grip_offset().inverse());
+        if goal.is_none()
+            && is_fetched
+            && let Some(collider) = world.collider(body, placement.stretch)
+        {
+            // It keeps its turn, and its middle comes to the hand.
+            let (own, middle) = (
+                pose.inv_mul(&placement.pose),
+                collider
+                    .bounds()
+                    .map_or(glam::Vec3::ZERO, |bounds| bounds.center()),
+            );
+            let arrived = own
+                .append_translation(hand.grip_offset().translation - own.transform_point(middle));
+            goal = Some(
+                hand.fit_to_palm(&collider, &arrived, true)
+                    .map_or(arrived, |fit| fit.pose)
+                    .inverse(),
+            );
+        }
         if goal.is_none()
             && hand.profile.snaps_to_palm
             && let Some(collider) = world.collider(body, placement.stretch)
@@ -96,6 +119,16 @@ impl Holding {
             // A guided body cannot come to the hand, so the hand is taken to be on the point.
             Some(goal) if !hold.is_driven() => hold.state.grasp.add(&goal, &Pose::IDENTITY, None),
             goal => hold.state.grasp.add(&pose, &placement.pose, goal),
+        }
+        holder
+            .point
+            .and_then(|point| point.slide)
+            .inspect(|ends| hold.state.grasp.slide_along(*ends));
+        if is_fetched {
+            hold.state.grasp.fetch(
+                placement.pose,
+                FETCHING_SHARE * hand.profile.strength.force.max(1.0) / world.group_of(body).mass,
+            );
         }
         hold.holders.push(holder);
         if hold.is_rigid {

@@ -5,7 +5,7 @@ use std::rc::Weak;
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use heft_core::geometry::Collider;
-use heft_core::grip::{GripSwitch, Pulse, Strength};
+use heft_core::grip::{GripSwitch, Pointer, Pulse, Strength};
 use heft_core::hand::{Gesture, PalmFit, fit_to_palm};
 use heft_core::math::Pose;
 
@@ -30,6 +30,8 @@ pub struct HandProfile {
     pub haptic_strength: f32,
     pub highlights: bool,
     pub snaps_to_palm: bool,
+    pub reach_distance: f32,
+    pub keeps_when_blocked: bool,
 }
 
 pub struct Hand {
@@ -46,6 +48,7 @@ pub struct Hand {
     /// Where its body has it, while something keeps that from following.
     pub(super) stopped_at: Option<Pose>,
     fingertips: Fingertips,
+    pub(super) pointer: Pointer<InstanceId>,
 
     pub(super) ghost: Overlay,
     pub(super) highlight: Overlay,
@@ -65,6 +68,7 @@ impl Hand {
             needs_fist: false,
             stopped_at: None,
             fingertips: Fingertips::default(),
+            pointer: Pointer::default(),
 
             ghost: Overlay::new("Ghost"),
             highlight: Overlay::new("Highlight"),

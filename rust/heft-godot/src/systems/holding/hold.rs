@@ -47,6 +47,8 @@ pub struct Hold {
     pub(super) haptics: ContactHaptics,
     /// The speed of an impact of another part of its assembly.
     pub(super) felt_impact: Option<f32>,
+    /// Whether it has been left behind by hands that keep it.
+    pub(super) must_return: bool,
 }
 
 impl Hold {
@@ -68,6 +70,7 @@ impl Hold {
             ghost_pose: placement.pose,
             haptics: ContactHaptics::default(),
             felt_impact: None,
+            must_return: false,
         }
     }
 

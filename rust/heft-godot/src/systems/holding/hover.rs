@@ -12,14 +12,19 @@ use super::climbing::Climbables;
 use super::hand::Hand;
 use super::hold::{Hold, grabbable, is_available};
 use super::points::GrabPoints;
+use crate::engine::convert::vec3;
 use crate::engine::{Found, Placement, Search, server, space_of};
-use crate::world::{BodyHandle, World};
+use crate::world::{BodyHandle, Controller, World};
 
 /// The body already hovered counts as this much nearer, so that a trembling hand does not flicker.
 const HYSTERESIS: f32 = 0.005;
 /// A line of sight stops this short, so that the shelf a body stands on does not block it.
 const SIGHT_MARGIN: f32 = 0.003;
 
+/// An item in a grabbable that nobody holds counts as this much further away.
+const PART_HANDICAP: f32 = 0.03;
+/// No worn thing is longer.
+const LONGEST_WORN: f32 = 2.0;
 /// A pinch reaches this share of the hand's reach from the fingertips, and takes what is no thicker than this.
 const PINCH_REACH_SHARE: f32 = 0.4;
 const PINCH_WIDTH: f32 = 0.105;
@@ -75,12 +80,19 @@ impl Holding {
             };
             let pinched = pinch.and_then(&mut find);
             let best = pinched.or_else(|| find(palm));
-            hand.needs_fist = pinched.is_none();
-            hand.hover(best, &mut world.events);
-            let may_climb = looks && hand.hovered.is_none() && !self.climbables.is_empty();
+            let may_climb = looks && best.is_none() && !self.climbables.is_empty();
             hand.near_hold = may_climb
                 .then(|| self.hover.nearest_hold(hand, &self.climbables, world))
                 .flatten();
+            let points = looks && best.is_none() && hand.near_hold.is_none();
+            hand.pointer = if points {
+                hand.pointer
+            } else {
+                Default::default()
+            };
+            let pointed = points.then(|| hand.point(own, world)).flatten();
+            hand.needs_fist = pinched.or(pointed).is_none();
+            hand.hover(best.or(pointed), &mut world.events);
         }
     }
 }
@@ -101,6 +113,18 @@ impl HoverQuery {
         world
             .physics
             .overlaps(search, center, probe.radius, &mut found);
+        found.extend(
+            world
+                .seats
+                .intangible()
+                .iter()
+                .map(|body| Found {
+                    rid: body.rid,
+                    shape: None,
+                    node: Some(body.id),
+                })
+                .filter(|found| is_worn_nearby(found, hand, center, space, world)),
+        );
         let mut best: Option<(f32, InstanceId)> = None;
         for shapes in found.chunk_by(|a, b| a.rid == b.rid) {
             let is_free = |body: &BodyHandle| {
@@ -110,10 +134,7 @@ impl HoverQuery {
             let Some(touched) = shapes[0].node.and_then(|id| world.bodies.find(id)) else {
                 continue;
             };
-            // A frozen child is a place to hold its parent by.
-            let whole =
-                std::iter::successors(Some(touched), |part| world.welds.parent_of(part.id)).last();
-            let Some(body) = whole.filter(is_free) else {
+            let Some(body) = world.held_by_way_of(touched).filter(is_free) else {
                 continue;
             };
             let Some((distance, touch)) =
@@ -121,7 +142,12 @@ impl HoverQuery {
             else {
                 continue;
             };
-            let rank = distance
+            // A hand on the grip of a pistol means the pistol, and not the magazine in it.
+            let is_part = world.seats.carrier(body.id).is_some_and(|carrier| {
+                is_available(carrier, world)
+                    && world.bodies.controller(carrier.id) != Controller::Hand
+            });
+            let rank = distance + if is_part { PART_HANDICAP } else { 0.0 }
                 - if hand.hovered == Some(body.id) {
                     HYSTERESIS
                 } else {
@@ -252,6 +278,20 @@ impl HoverQuery {
     }
 }
 
+/// For a seated body that the server's queries do not find.
+fn is_worn_nearby(found: &Found, hand: &Hand, center: Vec3, space: Rid, world: &World) -> bool {
+    let node = found
+        .node
+        .filter(|id| world.seats.of(*id).is_some())
+        .and_then(|id| world.bodies.of_node(id)?.rigid_node());
+    node.is_some_and(|node| {
+        vec3(node.get_global_position()).distance(center)
+            < LONGEST_WORN * hand.tracker.model.world_scale()
+            && node.get_collision_layer() & hand.profile.mask != 0
+            && server::space(found.rid) == space
+    })
+}
+
 /// Whether nothing that would stop the body stands between it and the hand, but for the player.
 fn is_in_sight(
     hand: &Hand,
@@ -264,12 +304,18 @@ fn is_in_sight(
         .bodies
         .node(body)
         .map_or(0, |node| node.get_collision_mask());
+    let carrier = world.seats.carrier(body.id).map(|carrier| carrier.rid);
     let mut is_clear = |exclude: &[Rid]| {
         (world.physics)
             .ray(Search::bodies(space, mask, exclude), from, to)
             .is_none()
     };
-    let passed = [body.rid, own.unwrap_or(body.rid)];
+    // An item may be sunk in what its socket is on.
+    let passed = [
+        body.rid,
+        own.unwrap_or(body.rid),
+        carrier.unwrap_or(body.rid),
+    ];
     is_clear(&passed) || {
         let player = hand.tracker.player_bodies(&world.rigs);
         let exclude: Vec<Rid> = player

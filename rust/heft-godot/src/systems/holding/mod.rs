@@ -3,6 +3,7 @@
 mod climbing;
 mod draw;
 mod drive;
+mod fetch;
 mod fingertips;
 mod flight;
 mod grab;
@@ -13,6 +14,7 @@ mod hold;
 mod hover;
 mod impacts;
 mod jumps;
+mod keeping;
 mod late;
 mod parts;
 mod points;

@@ -1,7 +1,9 @@
 //! The places that a body is meant to be held by.
 
+use glam::Vec3;
 use godot::prelude::*;
 use heft_core::math::Pose;
+use heft_core::tools::nearest_on_shaft;
 use rustc_hash::FxHashMap;
 
 use super::hand::Hand;
@@ -17,6 +19,8 @@ pub struct GrabPointProfile {
     pub enabled: bool,
     /// `None` is for either hand.
     pub side: Option<Side>,
+    /// For a shaft: its length, and whether it runs through a second hand.
+    pub line: Option<(f32, bool)>,
 }
 
 /// A grab point's node, and its pose in the body's unscaled space.
@@ -24,6 +28,8 @@ pub struct GrabPointProfile {
 pub(super) struct GrabPoint {
     pub id: InstanceId,
     pub offset: Pose,
+    /// The ends of a shaft that slides, in the same space.
+    pub slide: Option<[Vec3; 2]>,
 }
 
 #[derive(Default)]
@@ -52,20 +58,32 @@ impl GrabPoints {
     ) -> Option<(GrabPoint, f32)> {
         let (frame, side) = (Placement::of_node(body)?.pose, hand.side());
         let suits = |id: &InstanceId| {
-            Some(*id) != taken
-                && (self.0.get(id)).is_some_and(|point| {
-                    point.enabled && point.side.zip(side).is_none_or(|(a, b)| a == b)
-                })
+            (self.0.get(id)).is_some_and(|point| {
+                (Some(*id) != taken || point.line.is_some())
+                    && point.enabled
+                    && point.side.zip(side).is_none_or(|(a, b)| a == b)
+            })
         };
         (body.get_children().iter_shared())
             .map(|child| child.instance_id())
             .filter(suits)
             .filter_map(|id| {
-                let place = Placement::of_node(&*engine::node::<Node3D>(id)?)?.pose;
+                let (own, line) = (
+                    Placement::of_node(&*engine::node::<Node3D>(id)?)?.pose,
+                    self.0[&id].line,
+                );
+                let place = line.map_or(own, |(length, _)| {
+                    nearest_on_shaft(&own, length, &(*pose * hand.grip_offset()))
+                });
+                let ends = |(length, _): (f32, bool)| {
+                    [-0.5, 0.5]
+                        .map(|end| frame.inv_mul(&own).transform_point(Vec3::Z * length * end))
+                };
                 Some((
                     GrabPoint {
                         id,
                         offset: frame.inv_mul(&place),
+                        slide: line.filter(|(_, slides)| *slides).map(ends),
                     },
                     place.translation.distance(pose.translation),
                 ))

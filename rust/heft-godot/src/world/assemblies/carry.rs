@@ -111,18 +111,26 @@ impl World {
         let wanted = normalized(delta * load.pose);
         let pose = match jump {
             Jump::Teleport => self
-                .find_free_pose(
-                    load.search(),
-                    load.root.id,
-                    &load.collider,
-                    &wanted,
-                    player_at(wanted.translation.y),
-                )
+                .find_room_for(&load, &wanted, player_at(wanted.translation.y))
                 .unwrap_or(load.pose),
             Jump::Tracking => {
                 Path::between(load.pose, wanted, load.center).at(self.free_share_of(&load, wanted))
             }
         };
+        self.put(load, pose, delta.rotation);
+    }
+
+    pub fn find_room_for(
+        &mut self,
+        load: &Load,
+        wanted: &Pose,
+        player: Option<Vec3>,
+    ) -> Option<Pose> {
+        self.find_free_pose(load.search(), load.root.id, &load.collider, wanted, player)
+    }
+
+    /// Teleports a load so that its root is at `pose`, and turns its velocities.
+    pub fn put(&mut self, load: Load, pose: Pose, turn: glam::Quat) {
         let mut bodies = load.bodies;
         bodies.sort_by_key(|(body, _)| self.welds.nesting(body.id));
         for (body, rigid) in bodies {
@@ -136,7 +144,7 @@ impl World {
                     .and_then(|record| record.jump_node(&placement));
             }
             if self.bodies.get(body).is_some() {
-                Rigid::teleport(body.rid, &placement, rigid.velocity.rotated(delta.rotation));
+                Rigid::teleport(body.rid, &placement, rigid.velocity.rotated(turn));
             }
         }
     }

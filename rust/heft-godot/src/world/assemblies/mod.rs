@@ -33,6 +33,8 @@ pub struct Linking {
     pub ends: [LinkEnd; 2],
     pub axes: JointAxes,
     pub motor: Option<(usize, AxisMotor)>,
+    /// Whether an end on the ground is on the player, and so anchors nothing.
+    pub goes_with_rig: bool,
 }
 
 pub struct Member {

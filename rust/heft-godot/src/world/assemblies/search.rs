@@ -124,6 +124,7 @@ impl World {
                         ends,
                         axes,
                         motor: None,
+                        goes_with_rig: false,
                     },
                 );
                 assembly.joints.extend(joint);
@@ -161,7 +162,8 @@ impl World {
             }
         });
         let ends = [a?, b?];
-        assembly.is_anchored |= ends.iter().any(|end| matches!(end, LinkEnd::Ground(..)));
+        assembly.is_anchored |=
+            !link.goes_with_rig && ends.iter().any(|end| matches!(end, LinkEnd::Ground(..)));
         (!matches!(ends, [LinkEnd::Body(a, _), LinkEnd::Body(b, _)] if a == b))
             .then_some(Linking { ends, ..link })
     }

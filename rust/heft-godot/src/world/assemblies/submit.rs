@@ -53,6 +53,7 @@ impl World {
                     ends,
                     axes,
                     motor,
+                    ..
                 } = *link;
                 let mut rank = 0;
                 let ends = ends.map(|end| match end {
