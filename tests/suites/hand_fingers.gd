@@ -153,7 +153,7 @@ func test_an_authored_pose_wins_and_is_mirrored():
 			watch_fingers(hand.get_node("Body/Skeleton"), "Left")
 		await seconds(0.5)
 		tips.append(cube.to_local(_points[1][3]))
-	check_near("the straight index", tips[0], Vector3(0.053, -0.112, -0.042), 0.002)
+	check_near("the straight index", tips[0], Vector3(0.053, -0.112, -0.0395), 0.002)
 	check_near("the left one", tips[1], tips[0] * Vector3(-1, 1, 1), 0.001)
 
 

@@ -1,5 +1,5 @@
 extends VelocityGrabbable
-## A bow. Its string is a slider on a spring, with a locked socket that takes an arrow from the hand.
+## A bow. Its string is a slider on a spring, with a locked socket that takes an arrow.
 
 signal shot(arrow: RigidBody3D)
 

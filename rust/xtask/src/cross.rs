@@ -9,6 +9,8 @@ use crate::cache::Cache;
 use crate::shell;
 
 pub const ANDROID: &str = "aarch64-linux-android";
+pub const WINDOWS: &str = "x86_64-pc-windows-gnu";
+pub const WINDOWS_LINKER: &str = "x86_64-w64-mingw32-gcc";
 
 /// One of Rust's targets, with its standard library at hand.
 pub struct Target {
@@ -50,22 +52,18 @@ impl Target {
     /// Runs a cargo command, such as `build`, on the optimised library.
     pub fn run(&self, mut cargo: Command) -> Result<()> {
         shell::announce(format!("Compiling for {}", self.triple));
-        cargo
-            .args([
-                "--package",
-                "heft-godot",
-                "--release",
-                "--target",
-                self.triple,
-            ])
-            .env("CARGO_TARGET_DIR", target_folder()?);
+        self.aim(cargo.args(["--package", "heft-godot", "--release"]))?;
+        shell::run(&mut cargo)
+    }
+
+    /// Makes any cargo command one for this target.
+    pub fn aim(&self, cargo: &mut Command) -> Result<()> {
+        cargo.args(["--target", self.triple]).env("CARGO_TARGET_DIR", target_folder()?);
         if let Some(source) = &self.std_source {
             cargo
                 .arg("-Zbuild-std")
                 .env("RUSTC_BOOTSTRAP", "1")
-                .env("__CARGO_TESTS_ONLY_SRC_ROOT", source);
-        }
-        shell::run(&mut cargo)
+                .env("__CARGO_TESTS_ONLY_SRC_ROOT", source); } Ok(())
     }
 
     /// Like `run`, and returns the built file of this name.

@@ -1,6 +1,7 @@
 //! Heft's commands. Each sets up whatever it is missing.
 
 mod addon;
+mod android;
 mod bench;
 mod cache;
 mod cross;
@@ -12,6 +13,7 @@ mod paths;
 mod platform;
 mod shell;
 mod test;
+mod wine;
 
 use std::env;
 use std::ffi::OsString;
@@ -41,6 +43,7 @@ Usage: cargo xtask COMMAND
       --platform NAME      Require this platform, and leave out those not named; may be repeated
       --prebuilt FOLDER    Take the libraries that this unzipped addon has, and build the rest
   check-android            Compile for the Quest without linking, which needs no NDK
+  check-windows            Load the Windows library and run the core's tests, under Wine
 
 GODOT names a Godot executable to use. HEFT_CACHE names the folder for downloads.";
 
@@ -65,7 +68,8 @@ fn run(command: &str, arguments: Vec<OsString>) -> Result<bool> {
         ("bench", _) => bench::run(&arguments)?,
         ("package", _) => package::run(arguments)?,
         ("check-android", []) => cross::check_android()?,
-        ("build", []) => {
+        ("check-windows", []) => wine::check_windows()?,
+("build", []) => {
             addon::build(Profile::Release)?;
             addon::link_into_projects()?;
             shell::announce("The addon is ready in addons/heft");

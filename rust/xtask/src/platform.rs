@@ -1,6 +1,6 @@
 //! The platforms that `heft.gdextension` names, and how the library for each is built.
 
-use std::env;
+
 use std::env::consts::{ARCH, OS};
 use std::path::PathBuf;
 use std::process::Command;
@@ -9,8 +9,8 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result, ensure};
 
 use crate::addon::{self, Profile};
-use crate::cross::{ANDROID, Target};
-use crate::{debian, shell};
+use crate::cross::{ANDROID, Target, WINDOWS, WINDOWS_LINKER};
+use crate::{android, debian, shell};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Platform {
@@ -70,8 +70,7 @@ impl Platform {
             Self::Android => prepare_android(),
             _ if self == Self::host()? => Ok(Box::new(|| addon::compile(Profile::Release))),
             Self::Windows => prepare_with_gcc(
-                "x86_64-pc-windows-gnu",
-                "x86_64-w64-mingw32-gcc",
+                WINDOWS, WINDOWS_LINKER,
                 &["gcc-mingw-w64-x86-64"],
                 "heft.dll",
             ),
@@ -116,20 +115,7 @@ fn prepare_with_gcc(
 }
 
 fn prepare_android() -> Result<Build> {
-    let has_ndk = ["ANDROID_NDK_HOME", "ANDROID_NDK_ROOT"]
-        .into_iter()
-        .any(|name| env::var_os(name).is_some());
-    ensure!(
-        has_ndk && shell::find_on_path("cargo-ndk").is_some(),
-        "install the Android NDK, set ANDROID_NDK_HOME to it, and run `cargo install cargo-ndk`"
-    );
-    let target = Target::set_up(ANDROID)?;
-    let mut cargo = shell::cargo("ndk");
-    cargo.args(["--platform", "29", "build"]).env(
-        "CARGO_TARGET_AARCH64_LINUX_ANDROID_RUSTFLAGS",
-        // Android 15 devices may use 16 KB pages, and NDKs before r28 align to 4 KB.
-        "-C link-arg=-Wl,-z,max-page-size=16384",
-    );
+    let (cargo, target) = (android::cargo_build()?, Target::set_up(ANDROID)?);
     Ok(Box::new(move || target.build(cargo, "libheft.so")))
 }
 
