@@ -12,7 +12,7 @@ const PALM := Vector3(0.033, 0.018, 0.0)
 const SKIN := Color(0.86, 0.66, 0.53)
 const CUFF := Color(0.17, 0.2, 0.27)
 const NAIL := Color(0.95, 0.8, 0.74)
-## Each finger's root in the palm, its knuckle, its fan in degrees, its bones' lengths and its radius.
+## Each finger's root in the palm, its knuckle, its fan in degrees, bone lengths and radius.
 const FINGERS := {
 	Index = [Vector3(0.034, 0.048, -0.012), Vector3(0.033, -0.027, -0.029), -7, [42, 25, 19], 9.3],
 	Middle = [Vector3(0.034, 0.047, -0.002), Vector3(0.033, -0.031, -0.008), 0, [46, 29, 20], 9.3],

@@ -54,6 +54,6 @@ func _wants_tour() -> bool:
 func _named_titles() -> Array[String]:
 	var titles: Array[String] = []
 	for argument in OS.get_cmdline_user_args():
-		if argument != "--tour":
+		if not argument.begins_with("--"):
 			titles.append(argument.capitalize())
 	return titles

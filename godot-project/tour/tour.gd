@@ -3,6 +3,8 @@ extends Node
 ## status 1 if anything fell short.
 
 const Act := preload("res://tour/act.gd")
+const LateHeadset := preload("res://tour/late_headset.gd")
+
 const ACTS: Dictionary[String, GDScript] = {
 	"Kiosk": preload("res://tour/kiosk.gd"),
 	"Buttons": preload("res://tour/buttons.gd"),
@@ -11,9 +13,10 @@ const ACTS: Dictionary[String, GDScript] = {
 	"Swords": preload("res://tour/swords.gd"),
 	"Glove": preload("res://tour/glove.gd"),
 	"River": preload("res://tour/river.gd"),
+	"Dungeon": preload("res://tour/dungeon.gd"),
 }
 ## Seconds of game time for one station. A script error ends an act without waking the tour.
-const TIME_LIMIT := 180.0
+const TIME_LIMIT := 300.0
 const AUDIO_FLUSH_MSEC := 300
 
 var _demo: Node3D
@@ -32,6 +35,10 @@ func _init(demo: Node3D, titles: Array[String]) -> void:
 func _ready() -> void:
 	var player: HeftRig = _demo.get_node(^"Player")
 	player.desktop.stop()
+	if "--irregular" in OS.get_cmdline_user_args():
+		player.simulated.unplug()
+		player.simulated = LateHeadset.new(player.camera, OS.get_environment("HEFT_SEED").to_int())
+		player.simulated.plug_in()
 	var failures := 0
 	for title in _titles:
 		print(title)

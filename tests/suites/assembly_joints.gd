@@ -4,7 +4,7 @@ extends "res://suites/assemblies/workshop.gd"
 const ALSO_THREADED := true
 const ALSO_IRREGULAR := true
 const ACROSS := Basis(Vector3.BACK, Vector3.UP, Vector3.LEFT)
-## A joint's class, the turn of its frame, its settings, and the limits that they give about or along Z.
+## A joint's class, the turn of its frame, its settings, and their limits about or along Z.
 const LIMITED := [
 	[
 		&"HingeJoint3D",

@@ -121,7 +121,7 @@ func _fail(fault: String) -> void:
 		_fault = "%s, at %s after %.2f s" % [fault, rig.locomotion.position, elapsed]
 
 
-## The causes are the stick, a head that leans too far, a fall, a platform and a heavy thing in motion.
+## The causes are the stick, a head that leans too far, a fall, a platform and a heavy blow.
 func _judge_motion(shift: Vector3, tick_count: int) -> void:
 	var feet: Vector3 = rig.locomotion.position
 	var is_pushing := func(body):

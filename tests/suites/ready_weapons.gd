@@ -167,3 +167,54 @@ func test_the_key_turns_the_lock_and_comes_out_only_when_turned_back():
 	await reach(right, about_hole.call(5))
 	await reach(right, home.translated(Vector3.BACK * 0.1))
 	check("it is shut, and has let the key go", turns == [[true], [false]] and hole.item == null)
+
+
+func test_the_pistol_hits_what_it_touches_and_passes_areas_that_are_not_hurtboxes():
+	await add_player()
+	var wall = add_wall(-1.0)
+	add_block(Vector3(1, 1, 0.02), at(0.2, 1.3, -0.9), &"Area3D")
+	var pistol = float_scene("pistol", at(0.2, 1.3, -0.6)).get_node("Pistol")
+	var hits := watch(pistol.hit)
+	await pick_up(right, pistol)
+	await press(&"trigger")
+	var hurtbox = add_block(Vector3(1, 1, 0.02), at(0.2, 1.3, -0.95), &"Area3D")
+	hurtbox.add_to_group(&"hurtboxes")
+	await press(&"trigger")
+	hurtbox.free()
+	await reach(right, right.pose.translated(Vector3.FORWARD * 0.26))
+	await press(&"trigger")
+	check_equal("hits", hits.size(), 3)
+	check_equal("first and last", [hits[0][0], hits[-1][0]], [wall, wall])
+	check_near("z of the second", hits[1][1].z, -0.94, 0.005)
+
+
+func test_a_holstered_pistol_is_not_racked_by_walking_and_is_drawn_by_its_slide():
+	await add_player()
+	var pistol = place("pistol", at(0, 1, -1)).get_node("Pistol")
+	var slide_body = pistol.get_node("Slide")
+	rig.get_node("Belt/RightHip").insert(pistol)
+	await seconds(0.3)
+	var travel := peak(func(): return slide_body.value)
+	await walk(0.5)
+	await seconds(0.3)
+	check_at_most("m that the slide moves", travel.value, 0.001)
+	await close_at(right, slide_body.get_node("Rear").global_transform)
+	check_equal("the hand has", rig.right_hand.get_held(), pistol)
+
+
+func test_the_bow_aims_along_the_hands_from_whichever_side_it_is_nocked():
+	await add_player()
+	var bow = float_scene("bow", at(-0.1, 1.4, -0.8))
+	await pick_up(left, bow)
+	var string: Transform3D = bow.get_node("String/Grip").global_transform
+	for side in [Vector3.RIGHT, Vector3.UP, Vector3.BACK]:
+		var arrow = float_scene("arrow", at(0, 1.46, -1.0).translated(side * 0.4))
+		await pick_up(right, arrow)
+		await reach(right, string.translated(side * 0.3))
+		await reach(right, string)
+		await reach(right, string.translated(Vector3.BACK * 0.45))
+		await seconds(0.3)
+		check_at_most("degrees off", rad_to_deg(bow.basis.z.angle_to(Vector3.BACK)), 1.0)
+		check_near("m drawn", bow.get_node("String").value, 0.45, 0.02)
+		right.grip = 0.0
+		await seconds(0.4)

@@ -17,7 +17,16 @@ func test_every_class_answers_outside_the_tree():
 			warned.append(type)
 		node.free()
 	var unfinished := (
-		GRABBABLES + [&"PaddleBoard", &"HeftGrabPoint", &"SwordBot", &"WhaliumComponent"]
+		GRABBABLES
+		+ [
+			&"PaddleBoard",
+			&"HeftGrabPoint",
+			&"HeftGrabLine",
+			&"HeftUsable",
+			&"HeftHandBody",
+			&"SwordBot",
+			&"WhaliumComponent"
+		]
 	)
 	check_equal("warned", warned.size(), unfinished.size())
 	check(

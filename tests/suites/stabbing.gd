@@ -233,3 +233,55 @@ func _judge(lane: Dictionary) -> void:
 		)
 	elif speeds.max() > 2 * lane.velocity.length() + 1.0:
 		lane.fault = "speeds of %s after a thrust at %.1f" % [speeds, lane.velocity.length()]
+
+
+func test_a_sword_whose_hilt_is_in_its_player_still_goes_in():
+	add_floor()
+	await add_rig(Transform3D(), "player")
+	stabbable(add_block(Vector3(1, 3, 0.5), at(0, 1.5, -1.1)))
+	right.place(at(0.12, 1.3, 0.4))
+	var sword = place("sword", right.pose)
+	var tip = add(&"HeftTip", {position = Vector3(0, 0, -0.96), max_depth = 0.5}, sword)
+	rig.right_hand.grab(sword)
+	await seconds(0.3)
+	await slide(right, Vector3(0.12, 1.3, -0.1), 3.0)
+	await seconds(0.3)
+	check_between("m deep", tip.get_depth(), 0.19, 0.22)
+
+
+func test_a_blade_that_is_jammed_in_a_moving_target_is_not_launched():
+	var target = stabbable(add_block(Vector3(1, 1, 0.3), at(0, 1, -1.2), &"AnimatableBody3D"))
+	right.place(at(0, 1, 0))
+	var sword = place("sword", right.pose)
+	var tip = add(&"HeftTip", {position = Vector3(0, 0, -0.96), max_depth = 0.5}, sword)
+	await hold(right, sword, sword.transform)
+	await slide(right, Vector3(0, 1, -0.2), 3.0)
+	check_equal("it is in", tip.get_stabbed(), target)
+	var away := peak(func(): return sword.position.distance_to(right.position))
+	add_body(&"CharacterBody3D", Shapes.capsule(0.2, 1.6), at(0.1, 1, -0.4))
+	await slide(right, Vector3(0, 1, -0.45), 3.0)
+	await animate(1.0, func(time): target.position.x = -0.2 * sin(6.0 * time))
+	check_at_most("m from the hand", away.value, 0.6)
+
+
+func test_fruit_stays_on_a_knife_that_is_stowed_and_drawn():
+	add_floor()
+	await add_rig(Transform3D(), "player")
+	var knife = place("knife", right.pose)
+	var fruit = add_body(&"RigidBody3D", Shapes.cube(0.06), at(0.3, 1.2, -0.7), {mass = 0.2})
+	var plate = add_block(Vector3(1, 1, 0.1), at(0.3, 1.2, -0.78))
+	stabbable(fruit).gravity_scale = 0.0
+	rig.right_hand.grab(knife)
+	await seconds(0.2)
+	await slide(right, Vector3(0.3, 1.2, -0.6), 4.0)
+	await reach(right, at(0.3, 1.2, -0.3))
+	plate.free()
+	fruit.gravity_scale = 1.0
+	var place_on_knife: Vector3 = knife.to_local(fruit.global_position)
+	rig.get_node("Belt/RightHip").insert(knife)
+	await walk(0.5)
+	check_near("worn", knife.to_local(fruit.global_position), place_on_knife, 0.01)
+	rig.right_hand.grab(knife)
+	await seconds(1.0)
+	check_near("drawn", knife.to_local(fruit.global_position), place_on_knife, 0.01)
+	check_equal("it is in", knife.get_node("Tip").get_stabbed(), fruit)

@@ -138,3 +138,56 @@ func test_a_shot_reports_areas_in_order_and_then_the_wall():
 		"where", Vector3(hits[0][1], hits[1][1], hits[2][1]), Vector3(-2.59, -2.79, -3), 0.011
 	)
 	check_equal("m/s into the first", hits[0][2], 80)
+
+
+func test_a_kept_sword_never_comes_back_through_a_wall_of_triangles():
+	add_floor()
+	add(
+		&"CSGBox3D",
+		{size = Vector3(8, 3, 0.3), transform = at(0, 1.5, -2.15), use_collision = true}
+	)
+	await add_rig(Transform3D(), "player")
+	var sword = place("sword", right.pose)
+	rig.right_hand.grab(sword)
+	var past := peak(func(): return -2.0 - sword.to_global(Vector3(0, 0, -0.9)).z)
+	await walk(1.3)
+	await flick(Vector2(1, 0))
+	await seconds(0.5)
+	check("it is held", sword.is_held())
+	check_at_most("m past the wall", past.value, 0.01)
+
+
+func test_a_kept_crate_stays_behind_bars():
+	add_floor()
+	for bar in range(-8, 9):
+		add_block(Vector3(0.02, 3, 0.02), at(0.25 + 0.1 * bar, 1.5, -0.45))
+	await add_rig(Transform3D(), "player")
+	var crate = add_block(Vector3.ONE * 0.2, at(0.3, 1.2, -0.6), &"VelocityGrabbable")
+	rig.right_hand.grab(crate)
+	await walk(0.6, Vector2(0, -1))
+	await seconds(0.5)
+	check("it is left there", crate.position.z < -0.45 and not crate.is_held())
+
+
+func test_a_cut_has_its_full_speed_though_a_wall_ends_its_tick():
+	for speed in [60.0, 100.0, 150.0]:
+		var y: float = speed / 10.0
+		add_block(Vector3(1, 1, 0.3), at(0, y, -3.15))
+		add_block(Vector3(0.5, 0.5, 0.02), at(0, y, -2.9), &"Area3D")
+		var striker = place("arrow", at(0, y, 0)).get_node("Striker")
+		var cuts := watch(striker.area_struck)
+		await ticks(2)
+		striker.launch(Vector3.FORWARD * speed)
+		await seconds(0.3)
+		check_near("m/s", cuts[0][2], speed, 0.03 * speed)
+
+
+func test_an_arrow_that_lies_in_the_floor_is_fetched():
+	add_floor()
+	await add_rig(Transform3D(), "player")
+	var arrow = place("arrow", at(0.3, 0.06, -2))
+	await seconds(1.0)
+	var aim := at(0.3, 1.2, -0.3).looking_at(arrow.position)
+	await reach(right, aim)
+	await seconds(0.3)
+	check_equal("hovered", rig.right_hand.get_hovered(), arrow)

@@ -46,7 +46,11 @@ func _is_initialized() -> bool:
 
 func _process() -> void:
 	# Hands move in real time, whatever the game's time scale.
-	var delta := _camera.get_process_delta_time() / maxf(Engine.time_scale, 1e-6)
+	_advance_poses(_camera.get_process_delta_time() / maxf(Engine.time_scale, 1e-6))
+
+
+## Has scripts move the player on by some seconds, and reports the new poses.
+func _advance_poses(delta: float) -> void:
 	frame_began.emit(delta)
 	_camera.transform = Transform3D(head.basis, head.origin * XRServer.world_scale)
 	head_placed.emit()

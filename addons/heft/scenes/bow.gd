@@ -16,7 +16,7 @@ const LEAST_DRAW := 0.08
 
 func _on_string_released(_hand: HeftHand) -> void:
 	var arrow := _nock.item
-	if arrow != null and _string.value > LEAST_DRAW:
+	if is_inside_tree() and arrow != null and _string.value > LEAST_DRAW:
 		var striker: HeftStriker = arrow.get_node(^"Striker")
 		striker.launch(-_nock.global_basis.z * full_speed * _string.get_ratio())
 		shot.emit(arrow)

@@ -2,7 +2,7 @@ extends VelocityGrabbable
 ## A pistol. Racking its slide loads a round from the magazine, and each shot racks it again.
 
 signal fired
-## Emitted when a shot meets a body or an area.
+## Emitted when a shot meets a body, or an area in the group "hurtboxes".
 signal hit(target: Node3D, point: Vector3)
 
 @export var is_loaded := true
@@ -11,7 +11,6 @@ signal hit(target: Node3D, point: Vector3)
 @onready var _muzzle: RayCast3D = $Muzzle
 @onready var _slide: VelocitySlider = $Slide
 @onready var _well: HeftSocket = $Well
-@onready var _trigger: HeftUsable = $Trigger
 
 
 func fire() -> void:
@@ -21,7 +20,11 @@ func fire() -> void:
 	var back := _muzzle.global_basis.z
 	_muzzle.force_raycast_update()
 	var target := _muzzle.get_collider() as Node3D
-	_trigger.apply_recoil(back * recoil, _muzzle.global_position)
+	while target == _slide or (target is Area3D and not target.is_in_group(&"hurtboxes")):
+		_muzzle.add_exception(target as CollisionObject3D)
+		_muzzle.force_raycast_update()
+		target = _muzzle.get_collider() as Node3D
+	($Trigger as HeftUsable).apply_recoil(back * recoil, _muzzle.global_position)
 	_slide.value = _slide.upper_limit
 	fired.emit()
 	if is_instance_valid(target):

@@ -21,30 +21,58 @@ pub fn cargo_build() -> Result<Command> {
     )?;
     let (mut cargo, prefix) = (shell::cargo("build"), "CARGO_TARGET_AARCH64_LINUX_ANDROID");
     // Android 15 devices may use 16 KB pages, and NDKs before r28 align to 4 KB.
-    let flags = format!("-C link-arg=--target={ANDROID}{API_LEVEL} -C link-arg=-Wl,-z,max-page-size=16384");
-    cargo.env(format!("{prefix}_LINKER"), clang).env(format!("{prefix}_RUSTFLAGS"), flags);
+    let flags =
+        format!("-C link-arg=--target={ANDROID}{API_LEVEL} -C link-arg=-Wl,-z,max-page-size=16384");
+    cargo
+        .env(format!("{prefix}_LINKER"), clang)
+        .env(format!("{prefix}_RUSTFLAGS"), flags);
     Ok(cargo)
 }
 
 /// From an NDK that a variable names, or else the newest one of the first SDK that has any.
-fn find_clang(variable: impl Fn(&str) -> Option<PathBuf>, home: Option<PathBuf>) -> Option<PathBuf> {
+fn find_clang(
+    variable: impl Fn(&str) -> Option<PathBuf>,
+    home: Option<PathBuf>,
+) -> Option<PathBuf> {
     let usual = match OS {
         "windows" => variable("LOCALAPPDATA").map(|folder| folder.join("Android/Sdk")),
         "macos" => home.map(|home| home.join("Library/Android/sdk")),
         _ => home.map(|home| home.join("Android/Sdk")),
     };
     let shared = ["/usr/lib/android-sdk", "/opt/android-sdk"].map(PathBuf::from);
-    let sdks = ["ANDROID_HOME", "ANDROID_SDK_ROOT"].into_iter().filter_map(&variable).chain(usual).chain(shared);
-    let named = ["ANDROID_NDK_HOME", "ANDROID_NDK_ROOT", "ANDROID_NDK"].into_iter().filter_map(&variable);
-    let ndks = named.chain(sdks.flat_map(|sdk| newest_first(&sdk.join("ndk")).into_iter().chain([sdk.join("ndk-bundle")])));
+    let sdks = ["ANDROID_HOME", "ANDROID_SDK_ROOT"]
+        .into_iter()
+        .filter_map(&variable)
+        .chain(usual)
+        .chain(shared);
+    let named = ["ANDROID_NDK_HOME", "ANDROID_NDK_ROOT", "ANDROID_NDK"]
+        .into_iter()
+        .filter_map(&variable);
+    let ndks = named.chain(sdks.flat_map(|sdk| {
+        newest_first(&sdk.join("ndk"))
+            .into_iter()
+            .chain([sdk.join("ndk-bundle")])
+    }));
     let hosts = ndks.flat_map(|ndk| newest_first(&ndk.join("toolchains/llvm/prebuilt")));
-    hosts.map(|host| host.join(format!("bin/clang{EXE_SUFFIX}"))).find(|clang| clang.exists())
+    hosts
+        .map(|host| host.join(format!("bin/clang{EXE_SUFFIX}")))
+        .find(|clang| clang.exists())
 }
 
 fn newest_first(folder: &Path) -> Vec<PathBuf> {
-    let mut entries: Vec<PathBuf> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let mut entries: Vec<PathBuf> = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
     let version = |path: &PathBuf| -> Vec<u64> {
-        path.file_name().unwrap_or_default().to_string_lossy().split('.').filter_map(|part| part.parse().ok()).collect()
+        path.file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .split('.')
+            .filter_map(|part| part.parse().ok())
+            .collect()
     };
     entries.sort_by_key(|path| std::cmp::Reverse(version(path)));
     entries
@@ -57,7 +85,11 @@ mod tests {
     #[test]
     fn the_newest_whole_ndk_of_the_sdk_is_found() {
         let sdk = tempfile::tempdir().unwrap();
-        let clang = |version: &str| sdk.path().join(format!("ndk/{version}/toolchains/llvm/prebuilt/host/bin/clang{EXE_SUFFIX}"));
+        let clang = |version: &str| {
+            sdk.path().join(format!(
+                "ndk/{version}/toolchains/llvm/prebuilt/host/bin/clang{EXE_SUFFIX}"
+            ))
+        };
         for version in ["9.1.5", "27.0.1", "27.10.1"] {
             fs::create_dir_all(clang(version).parent().unwrap()).unwrap();
             fs::write(clang(version), "").unwrap();

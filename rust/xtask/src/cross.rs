@@ -58,12 +58,16 @@ impl Target {
 
     /// Makes any cargo command one for this target.
     pub fn aim(&self, cargo: &mut Command) -> Result<()> {
-        cargo.args(["--target", self.triple]).env("CARGO_TARGET_DIR", target_folder()?);
+        cargo
+            .args(["--target", self.triple])
+            .env("CARGO_TARGET_DIR", target_folder()?);
         if let Some(source) = &self.std_source {
             cargo
                 .arg("-Zbuild-std")
                 .env("RUSTC_BOOTSTRAP", "1")
-                .env("__CARGO_TESTS_ONLY_SRC_ROOT", source); } Ok(())
+                .env("__CARGO_TESTS_ONLY_SRC_ROOT", source);
+        }
+        Ok(())
     }
 
     /// Like `run`, and returns the built file of this name.

@@ -69,7 +69,7 @@ fn run(command: &str, arguments: Vec<OsString>) -> Result<bool> {
         ("package", _) => package::run(arguments)?,
         ("check-android", []) => cross::check_android()?,
         ("check-windows", []) => wine::check_windows()?,
-("build", []) => {
+        ("build", []) => {
             addon::build(Profile::Release)?;
             addon::link_into_projects()?;
             shell::announce("The addon is ready in addons/heft");

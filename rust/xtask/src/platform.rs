@@ -1,6 +1,5 @@
 //! The platforms that `heft.gdextension` names, and how the library for each is built.
 
-
 use std::env::consts::{ARCH, OS};
 use std::path::PathBuf;
 use std::process::Command;
@@ -70,7 +69,8 @@ impl Platform {
             Self::Android => prepare_android(),
             _ if self == Self::host()? => Ok(Box::new(|| addon::compile(Profile::Release))),
             Self::Windows => prepare_with_gcc(
-                WINDOWS, WINDOWS_LINKER,
+                WINDOWS,
+                WINDOWS_LINKER,
                 &["gcc-mingw-w64-x86-64"],
                 "heft.dll",
             ),

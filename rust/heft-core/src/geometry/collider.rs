@@ -247,6 +247,29 @@ impl Collider {
         }
     }
 
+    /// For each convex piece, lines from its middle to just inside its ends along each axis.
+    pub(super) fn spokes(&self) -> impl Iterator<Item = [Vec3; 2]> + '_ {
+        self.pieces.iter().flat_map(|piece| {
+            let points = &self.points[piece.points.clone()];
+            let middle = points.iter().sum::<Vec3>() / points.len() as f32;
+            Vec3::AXES
+                .into_iter()
+                .flat_map(|axis| [axis, -axis])
+                .map(move |axis| {
+                    let spoke =
+                        Convex::hull(points, 0.0).support(axis) + axis * piece.radius - middle;
+                    [
+                        middle,
+                        middle + spoke - spoke.clamp_length_max(2.0 * super::SKIN),
+                    ]
+                })
+        })
+    }
+
+    pub(super) fn has_meshes(&self) -> bool {
+        !self.meshes.is_empty()
+    }
+
     /// The least extent of its thinnest convex piece, along its own axes.
     pub fn thickness(&self) -> f32 {
         let extents = self

@@ -13,7 +13,7 @@ mod touch;
 
 pub use collider::{Collider, Shape};
 pub use convex::Gap;
-pub use free_pose::find_free_pose;
+pub use free_pose::{find_free_pose, has_passage};
 pub use indexer::MeshIndexer;
 pub(crate) use manifold::Manifold;
 pub use mesh::Mesh;

@@ -8,6 +8,7 @@ use super::guide::{Freedom, Guide};
 use super::state::{Mechanism, MechanismSettings};
 use crate::dynamics::{Axis, Body, Drive, Effort, Joint, JointAxes, JointEnd};
 use crate::grip::{Grasp, Strength};
+use crate::math::Pose;
 
 /// In the player's metres. No hand follows a lid's arc exactly, and this much is let off before it
 /// drags the chest.
@@ -79,6 +80,7 @@ impl MountedGrasp {
         settings: &MechanismSettings,
         body: &Body,
         has_slack: bool,
+        dt: f32,
     ) -> Option<Drive> {
         let Some(first) = hands.clone().next() else {
             self.hands.clear();
@@ -95,10 +97,15 @@ impl MountedGrasp {
                 Grasp::default(),
                 hands.clone().map(|hand| hand.id).collect(),
             );
-            hands
-                .clone()
-                .for_each(|hand| self.grasp.add(&hand.model.motion().start, &body.pose, None));
+            for hand in hands.clone() {
+                // With a second hand steering, as on a bow, a grab point must come to this one or the aim is off.
+                let start = hand.model.motion().start;
+                let goal = Pose::from_parts(hand.offset, body.pose.inv_mul(&start).rotation);
+                self.grasp
+                    .add(&start, &body.pose, (!has_slack).then_some(goal));
+            }
         }
+        self.grasp.ease(dt);
         let strength: Strength = hands.map(|hand| hand.strength).sum();
         let (grip, mut effort) = (
             self.grasp.grip(),

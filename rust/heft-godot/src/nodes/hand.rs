@@ -4,7 +4,7 @@ use godot::classes::RigidBody3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use heft_core::grip::{Pulse, Strength};
-use heft_core::math::Velocity;
+use heft_core::math::{Pose, Velocity};
 
 use super::HeftEndurance;
 use super::setting::{Link, Owner, Setting};
@@ -166,15 +166,20 @@ impl HeftHand {
     /// anything that is not grabbable now.
     #[func(gd_self)]
     fn grab(this: Gd<Self>, body: Variant) -> bool {
-        let id = this.instance_id();
-        let Ok(body) = body.try_to::<Gd<Object>>().map(|body| body.instance_id()) else {
+        grab_from(&this, &body, None)
+    }
+
+    /// Takes hold of [param body] as if the hand were at the global [param pose], and brings that part of it to the hand. To put things back in a player's hands after a load, give it what [method get_drawn_transform] returned when the game was saved.
+    #[func(gd_self)]
+    fn grab_from_pose(this: Gd<Self>, body: Variant, pose: Transform3D) -> bool {
+        let Some(placement) = Placement::of(pose) else {
             report::warn(
-                id,
-                "grab() was given null, a freed node, or no node at all.",
+                this.instance_id(),
+                "grab_from_pose() needs a pose that is finite and not flattened.",
             );
             return false;
         };
-        runtime::act(id, |systems, world| systems.control.grab(id, body, world)).unwrap_or(false)
+        grab_from(&this, &body, Some(placement.pose))
     }
 
     /// Grabs the body that [method get_hovered] returns. Returns `false` if there is none.
@@ -214,8 +219,7 @@ impl HeftHand {
         engine::node(state(&this, |hand, _| hand.hovered)??)
     }
 
-    /// Returns whether an obstacle keeps the held body over 3 cm from the hand, or anything keeps it
-    /// half of its `break_distance` away.
+    /// Returns whether the held body cannot follow the hand. That is so when an obstacle keeps it over 3 cm away. It is also so when it lags by half of its `break_distance` for any reason, such as its weight.
     #[func(gd_self)]
     fn is_blocked(this: Gd<Self>) -> bool {
         let held = state(&this, |hand, _| hand.held).flatten();
@@ -285,6 +289,21 @@ impl HeftHand {
     fn get_setup_warnings(&self) -> PackedStringArray {
         setup_warnings::of(self, setup_warnings::hand)
     }
+}
+
+fn grab_from(hand: &Gd<HeftHand>, body: &Variant, from: Option<Pose>) -> bool {
+    let id = hand.instance_id();
+    let Ok(body) = body.try_to::<Gd<Object>>().map(|body| body.instance_id()) else {
+        report::warn(
+            id,
+            "grab() was given null, a freed node, or no node at all.",
+        );
+        return false;
+    };
+    runtime::act(id, |systems, world| {
+        systems.control.grab_from(id, body, from, world)
+    })
+    .unwrap_or(false)
 }
 
 /// `None` outside the tree.

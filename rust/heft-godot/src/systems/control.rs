@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::prelude::*;
 use heft_core::grip::GripInput;
-use heft_core::math::Velocity;
+use heft_core::math::{Pose, Velocity};
 
 use super::fields::{Fields, Pearl};
 use super::holding::{GrabPlan, Holding};
@@ -22,6 +22,17 @@ pub struct Control {
 impl Control {
     /// Returns whether the hand holds the body afterwards.
     pub fn grab(&mut self, hand: InstanceId, body: InstanceId, world: &mut World) -> bool {
+        self.grab_from(hand, body, None, world)
+    }
+
+    /// With `from`, the hand holds the body where it would if it were at that pose.
+    pub fn grab_from(
+        &mut self,
+        hand: InstanceId,
+        body: InstanceId,
+        from: Option<Pose>,
+        world: &mut World,
+    ) -> bool {
         if self.holding.is_climbable(body)
             && world
                 .bodies
@@ -39,7 +50,7 @@ impl Control {
         {
             return false;
         }
-        match self.holding.plan_grab(hand, body, world) {
+        match self.holding.plan_grab(hand, body, from, world) {
             GrabPlan::Refused => false,
             GrabPlan::AlreadyHeld => true,
             GrabPlan::Take(grab) => {

@@ -112,11 +112,18 @@ impl Striker {
             .key_of(body.rid)
             .and_then(|key| world.solver.body(key))
             .filter(|solved| solved.id == body.rid.to_u64())
-            .map(|solved| solved.path(dt));
+            .map(|solved| {
+                (
+                    solved.path(dt),
+                    (solved.was_pushed() || solved.is_jointed())
+                        .then_some(solved.free_velocity * dt),
+                )
+            });
         let rigid = world.read(body).filter(|rigid| {
             solved.is_some() || (!rigid.is_sleeping() && server::fixed_mode(body.rid).is_none())
         })?;
-        let path = solved.unwrap_or(Path {
+        let unhindered = solved.and_then(|(_, step)| step);
+        let path = solved.map(|(path, _)| path).unwrap_or(Path {
             start: rigid.placement.pose,
             center: rigid.center,
             step: rigid.velocity * dt,
@@ -171,12 +178,14 @@ impl Striker {
                         .at(hit.gap.point - path.at(hit.fraction).transform_point(path.center))
                         / dt
                 };
+                // A hit later in the tick shortens the path, but the body came at its full speed.
+                let speed = |step| velocity(&Path { step, ..path }).distance(velocity(&area_path));
                 cuts.push((
                     hit.fraction,
                     Strike {
                         other: Some(area.id),
                         point: hit.gap.point,
-                        speed: velocity(&path).distance(velocity(&area_path)),
+                        speed: speed(path.step).max(unhindered.map_or(0.0, speed)),
                     },
                 ));
             }

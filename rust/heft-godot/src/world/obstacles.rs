@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::prelude::*;
 use heft_core::dynamics::{Body, Scene};
-use heft_core::geometry::{Collider, find_free_pose};
+use heft_core::geometry::{Collider, find_free_pose, has_passage};
 use heft_core::math::Pose;
 
 use super::filter::are_excepted;
@@ -77,7 +77,36 @@ impl World {
         let radius =
             center.distance(wanted.translation) + collider.reach(Vec3::ZERO) + FREE_POSE_RANGE;
         let around = Surroundings::of(search, owner, (center, radius), self);
-        // What the other hand has goes along, and may be around this.
+        find_free_pose(
+            collider,
+            wanted,
+            player,
+            FREE_POSE_RANGE,
+            self.staying(&around),
+        )
+    }
+
+    /// Whether a ball can go straight between two points, for all that is not held.
+    pub fn has_passage(
+        &mut self,
+        search: Search,
+        owner: InstanceId,
+        radius: f32,
+        ends: [Vec3; 2],
+    ) -> bool {
+        let sphere = (
+            ends[0].midpoint(ends[1]),
+            ends[0].distance(ends[1]) / 2.0 + radius,
+        );
+        let around = Surroundings::of(search, owner, sphere, self);
+        has_passage(radius, ends, self.staying(&around))
+    }
+
+    /// What the other hand has goes along with the player, and may be around the body.
+    fn staying<'a>(
+        &self,
+        around: &'a Surroundings,
+    ) -> impl Iterator<Item = (&'a Collider, Pose)> + Clone + use<'a> {
         let is_held = |id: InstanceId| {
             self.assemblies.of(id).is_some()
                 || matches!(
@@ -91,16 +120,10 @@ impl World {
             .filter(|found| found.node.is_some_and(is_held))
             .map(|found| found.rid.to_u64())
             .collect();
-        let staying = around
+        around
             .bodies()
             .iter()
-            .filter(|body| !held.contains(&body.id));
-        find_free_pose(
-            collider,
-            wanted,
-            player,
-            FREE_POSE_RANGE,
-            staying.map(|body| (&body.collider, body.pose)),
-        )
+            .filter(move |body| !held.contains(&body.id))
+            .map(|body| (&body.collider, body.pose))
     }
 }

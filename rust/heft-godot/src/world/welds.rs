@@ -249,8 +249,19 @@ impl World {
                     .carrier(body.id)
                     .or(self.welds.parent_of(body.id))?,
             ),
-            false => Some(body),
+            false => self.worn_carrier_of(body).or(Some(body)),
         }
+    }
+
+    /// A hand on a holstered pistol's slide means to draw it. A lid on a locked item still opens.
+    fn worn_carrier_of(&self, body: BodyHandle) -> Option<BodyHandle> {
+        (self.bodies.controller(body.id) == Controller::Mechanism
+            && self.seats.intangible().contains(&body))
+        .then_some(())?;
+        self.held_by_way_of(
+            self.bodies
+                .find(Movable::above(self.bodies.get(body)?.node()?)?)?,
+        )
     }
 
     /// With that of all its parts.

@@ -56,7 +56,7 @@ fn compile_all() -> Result<Vec<TestProgram>> {
     let mut programs = Vec::new();
     for folder in fs::read_dir(paths::root().join("rust"))? {
         let folder = folder?;
-let package = folder.file_name();
+        let package = folder.file_name();
         // The library cannot run outside Godot; its tests are the suites.
         if package != "heft-godot" && folder.path().join("Cargo.toml").exists() {
             programs.extend(compile(&package)?);

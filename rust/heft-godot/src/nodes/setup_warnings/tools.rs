@@ -2,7 +2,7 @@
 
 use godot::classes::RigidBody3D;
 
-use super::scene::is;
+use super::scene::{self, is};
 use super::{Warnings, bodies};
 use crate::engine;
 use crate::nodes::*;
@@ -58,8 +58,10 @@ impl Warnings {
 
     pub(super) fn check_grabbable_parent(&self) {
         self.add_if(
-            self.parent()
-                .is_some_and(|parent| !bodies::is_grabbable(&parent)),
+            !scene::is_edited_root(&self.node)
+                && !self
+                    .parent()
+                    .is_some_and(|parent| bodies::is_grabbable(&parent)),
             "Its parent cannot be grabbed. Make it a direct child of a VelocityGrabbable, \
              VelocityHinge, VelocitySlider, SpringSword or WhaliumPearl, or of a body that has a \
              HeftGrabbable.",

@@ -6,7 +6,7 @@ use heft_core::grip::PerHand;
 
 use super::hand::Hand;
 use super::hold::{Hold, motions};
-use super::keeping::{bring_back, is_kept};
+use super::keeping::{bring_back, check_freedom, is_kept};
 use super::{Holding, impacts};
 use crate::engine::{Placement, server};
 use crate::systems::endurance::EnergyPools;
@@ -27,10 +27,11 @@ impl Holding {
         world.assemble(held.chain(self.flights.iter().map(|flight| (flight.body, false))));
         self.update_parts(world);
         self.follow_jumps(world);
-        for hold in self.holds.iter_mut().filter(|hold| hold.must_return) {
-            hold.must_return = false;
-            hold.hands(&self.hands)
-                .and_then(|hands| bring_back(hold, hands[0], world));
+        for hold in &mut self.holds {
+            if let Some(hands) = hold.hands(&self.hands) {
+                check_freedom(hold, hands[0], world);
+                std::mem::take(&mut hold.must_return).then(|| bring_back(hold, hands[0], world));
+            }
         }
         for hold in self.holds.iter_mut().filter(|hold| !hold.is_driven()) {
             hold.hands(&self.hands)

@@ -17,6 +17,8 @@ const TICKS_BETWEEN_LOOKS: u64 = 3;
 const LONGEST_THING: f32 = 1.5;
 /// The tangent of the widest angle at which a thing is kept.
 const WIDEST_SLOPE: f32 = 0.37;
+/// Godot Physics lets a thing rest up to a centimetre inside the floor.
+const SINKING: f32 = 0.015;
 /// A hand fetches up to a quarter of what it can lift: 10 kg by default.
 const FETCHED_MASS_PER_NEWTON: f32 = 0.0255;
 
@@ -115,6 +117,6 @@ impl Hand {
                 .is_none()
                 && world.can_reach(aim.translation, target, &passed)
         };
-        is_seen(point).then_some(angle)
+        (is_seen(point) || is_seen(point + Vec3::Y * SINKING)).then_some(angle)
     }
 }

@@ -32,17 +32,25 @@ pub struct Grab {
     body: BodyHandle,
     reading: Reading,
     pose: Pose,
+    /// Where the hand is taken to be, if a script has said so.
+    from: Option<Pose>,
     placement: Placement,
 }
 
 impl Holding {
-    pub fn plan_grab(&mut self, hand: InstanceId, body: InstanceId, world: &mut World) -> GrabPlan {
+    pub fn plan_grab(
+        &mut self,
+        hand: InstanceId,
+        body: InstanceId,
+        from: Option<Pose>,
+        world: &mut World,
+    ) -> GrabPlan {
         if self.held_by(hand, world) == Some(body) {
             return GrabPlan::AlreadyHeld;
         }
         let grab = self
             .check_grab(hand, body, world)
-            .and_then(|body| self.make_room(hand, body, world));
+            .and_then(|body| self.make_room(hand, body, from, world));
         grab.map_or(GrabPlan::Refused, |grab| GrabPlan::Take(Box::new(grab)))
     }
 
@@ -53,6 +61,7 @@ impl Holding {
             body,
             reading,
             pose,
+            from,
             placement,
         } = grab;
         // A body that a script has just put in the hand is still far away in the server.
@@ -81,7 +90,8 @@ impl Holding {
             .point
             .map(|point| point.offset)
             .or(handle)
-            .map(|goal| goal * hand.grip_offset().inverse());
+            .map(|goal| goal * hand.grip_offset().inverse())
+            .or(from.map(|from| placement.pose.inv_mul(&from)));
         if goal.is_none()
             && is_fetched
             && let Some(collider) = world.collider(body, placement.stretch)
@@ -124,7 +134,7 @@ impl Holding {
             .point
             .and_then(|point| point.slide)
             .inspect(|ends| hold.state.grasp.slide_along(*ends));
-        if is_fetched {
+        if is_fetched || (from.is_some() && hold.is_driven() && hold.holders.is_empty()) {
             hold.state.grasp.fetch(
                 placement.pose,
                 FETCHING_SHARE * hand.profile.strength.force.max(1.0) / world.group_of(body).mass,
@@ -271,6 +281,7 @@ impl Holding {
         &mut self,
         hand_id: InstanceId,
         body: BodyHandle,
+        from: Option<Pose>,
         world: &mut World,
     ) -> Option<Grab> {
         let (hand, (node, profile)) = (self.hand(hand_id)?, grabbable(body, world)?);
@@ -285,10 +296,14 @@ impl Holding {
         let other = self
             .hold_on(body.id)
             .and_then(|hold| hold.holders.first().copied());
-        let mut point = self.points.choose(node, hand, &pose, other);
+        let mut point = self.points.choose(node, hand, &from.unwrap_or(pose), other);
         if point.is_none() && profile.points_only {
             // The only place to hold it is taken, so it changes hands.
-            point = Some(self.points.nearest(node, hand, &pose, None)?.0);
+            point = Some(
+                self.points
+                    .nearest(node, hand, &from.unwrap_or(pose), None)?
+                    .0,
+            );
             other.inspect(|other| self.drop_held(other.hand, world));
         }
         self.drop_held(hand_id, world);
@@ -297,6 +312,7 @@ impl Holding {
             body,
             reading,
             pose,
+            from,
             placement,
         })
     }

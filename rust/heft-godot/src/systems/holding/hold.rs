@@ -49,6 +49,8 @@ pub struct Hold {
     pub(super) felt_impact: Option<f32>,
     /// Whether it has been left behind by hands that keep it.
     pub(super) must_return: bool,
+    /// Whether it has had a way to its player since it was taken.
+    pub(super) has_been_free: bool,
 }
 
 impl Hold {
@@ -71,6 +73,7 @@ impl Hold {
             haptics: ContactHaptics::default(),
             felt_impact: None,
             must_return: false,
+            has_been_free: false,
         }
     }
 

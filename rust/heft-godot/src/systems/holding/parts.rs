@@ -61,11 +61,15 @@ impl Holding {
             let Some(hands) = hold.hands(&self.hands) else {
                 continue;
             };
-            let is_anchored = world
+            // A stab or a socket's rail anchors a blade only for now, and its hilt may be inside the player.
+            let is_anchored = match world
                 .assemblies
                 .of(hold.body.id)
-                .map_or(!hold.is_driven(), |assembly| assembly.is_anchored)
-                || world.mass_of(hold.body) > BARRICADE_MASS;
+                .map(|assembly| assembly.is_anchored)
+            {
+                Some(true) if hold.is_driven() => world.group_of(hold.body).is_anchored,
+                known => known.unwrap_or(!hold.is_driven()),
+            } || world.mass_of(hold.body) > BARRICADE_MASS;
             whole.clear();
             world.list_whole(hold.body, &mut whole);
             for part in &whole {

@@ -88,7 +88,7 @@ impl Part {
             Some((carrier, carrier_pose, ..)) => {
                 body.drive = self
                     .grasp
-                    .drive(hands, settings, body, assembly.held_count == 1);
+                    .drive(hands, settings, body, assembly.held_count == 1, dt);
                 // Only a knob is turned by the wrist. Anything else follows where the hand pulls it.
                 pull.strength = pull.twist_strength;
                 JointEnd::Body(carrier, carrier_pose.inv_mul(&frame))

@@ -139,7 +139,8 @@ impl Part {
             pose.rotation * body.pose.rotation.inverse(),
         );
         body.pose = pose;
-        if self.mount.has_inertia() {
+        // A player starts and stops at once, which would rack the slide of a holstered pistol.
+        if self.mount.has_inertia() && !world.seats.intangible().contains(&self.body) {
             self.mechanism.feel_anchor(&guide, &anchor, body, dt);
         }
         self.mechanism

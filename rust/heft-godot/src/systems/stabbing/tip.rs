@@ -66,14 +66,14 @@ impl Tip {
                 && self.wounds.iter().all(|wound| !wound.seats(world))
         });
         for mut wound in std::mem::take(&mut self.wounds) {
-            let flesh = stabbables
-                .flesh_of(wound.target.id())
-                .filter(|_| !is_in_socket);
-            match blade
-                .as_ref()
-                .zip(flesh)
-                .and_then(|(blade, flesh)| wound.step(blade, &flesh, world))
-            {
+            let flesh = stabbables.flesh_of(wound.target.id());
+            match blade.as_ref().zip(flesh).and_then(|(blade, flesh)| {
+                if is_in_socket {
+                    wound.carry_target(blade, world)
+                } else {
+                    wound.step(blade, &flesh, world)
+                }
+            }) {
                 Some(()) => self.wounds.push(wound),
                 None => wound.withdraw(self.id(), world),
             }

@@ -1,6 +1,7 @@
 //! One point in one target. While Heft solves either, they are on a joint with friction. At rest, the
 //! blade is seated on a target that is fixed or much heavier, and is welded to any other by the engine.
 
+use glam::Vec3;
 use godot::classes::{AnimatableBody3D, StaticBody3D};
 use godot::prelude::*;
 use heft_core::dynamics::JointAxes;
@@ -14,6 +15,8 @@ use crate::world::{BodyHandle, Controller, Event, LinkEnd, Linking, Seating, Str
 const REST_SPEED: f32 = 0.02;
 /// An engine's joint between masses of a greater ratio is soft, or shakes.
 const SEATING_MASS_RATIO: f32 = 4.0;
+/// In kg. A heavier target slides off a blade that is put in a socket.
+const HEAVIEST_STOWED: f32 = 5.0;
 /// A point is out once it is the first distance clear of the surface and the blade touches nothing
 /// of the target, or else once it is the second.
 const CLEAR: [f32; 2] = [0.012, 0.08];
@@ -82,8 +85,41 @@ impl Wound {
         world.seats.is_on(self.blade, self.target.id())
     }
 
+    /// For a blade in a socket, which takes a light, loose target along. `None` for any other.
+    pub fn carry_target(&mut self, blade: &Blade, world: &mut World) -> Option<()> {
+        let body = self
+            .body
+            .filter(|_| self.has_entered && blade.body == self.blade)?;
+        if world.seats.is_on(body, self.blade.id) {
+            return Some(());
+        }
+        let group = world.group_of(body);
+        let is_loose = server::fixed_mode(body.rid).is_none()
+            && world.bodies.controller(body.id) != Controller::Hand;
+        (is_loose && !group.is_anchored && group.mass <= HEAVIEST_STOWED).then_some(())?;
+        let seating = Seating {
+            offset: blade.tip
+                * Pose::from_translation(Vec3::Z * self.depth)
+                * self.stab.entry.inverse(),
+            is_intangible: world.seats.of(self.blade.id)?.seating.is_intangible,
+            ..Seating::default()
+        };
+        self.joint = None;
+        world.seat(body, self.blade.id, seating, false)
+    }
+
+    fn put_target_down(&self, world: &mut World) {
+        if let Some(body) = self
+            .body
+            .filter(|body| world.seats.is_on(*body, self.blade.id))
+        {
+            world.unseat(body.id);
+        }
+    }
+
     /// `None` once the point is out.
     pub fn step(&mut self, blade: &Blade, flesh: &Flesh, world: &mut World) -> Option<()> {
+        self.put_target_down(world);
         let target = self
             .target_pose(world)
             .filter(|_| blade.body == self.blade)?;
@@ -175,6 +211,7 @@ impl Wound {
     }
 
     pub fn end(self, world: &mut World) {
+        self.put_target_down(world);
         if self.seats(world) {
             world.unseat(self.blade.id);
         }

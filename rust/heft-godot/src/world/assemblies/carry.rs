@@ -120,6 +120,21 @@ impl World {
         self.put(load, pose, delta.rotation);
     }
 
+    /// Whether a load's least width can go straight to a point.
+    pub fn can_pass_to(&mut self, load: &Load, point: Vec3) -> bool {
+        // A little under half of that width, so that what it lies on does not count.
+        const RADIUS_SHARE: f32 = 0.4;
+        load.collider.bounds().is_none_or(|bounds| {
+            let ends = [load.pose.transform_point(bounds.center()), point];
+            self.has_passage(
+                load.search(),
+                load.root.id,
+                RADIUS_SHARE * bounds.extents().min_element(),
+                ends,
+            )
+        })
+    }
+
     pub fn find_room_for(
         &mut self,
         load: &Load,
