@@ -208,8 +208,8 @@ func test_the_bow_aims_along_the_hands_from_whichever_side_it_is_nocked():
 	await pick_up(left, bow)
 	var string: Transform3D = bow.get_node("String/Grip").global_transform
 	for side in [Vector3.RIGHT, Vector3.UP, Vector3.BACK]:
-		var arrow = float_scene("arrow", at(0, 1.46, -1.0).translated(side * 0.4))
-		await pick_up(right, arrow)
+		var arrow = float_scene("arrow", at(0.4, 1.4, -0.5))
+		await close_at(right, arrow.get_node("Grip").global_transform.translated(Vector3.BACK * 0.05))
 		await reach(right, string.translated(side * 0.3))
 		await reach(right, string)
 		await reach(right, string.translated(Vector3.BACK * 0.45))
@@ -218,3 +218,4 @@ func test_the_bow_aims_along_the_hands_from_whichever_side_it_is_nocked():
 		check_near("m drawn", bow.get_node("String").value, 0.45, 0.02)
 		right.grip = 0.0
 		await seconds(0.4)
+		arrow.free()

@@ -25,8 +25,8 @@ func copy_of(level: Node) -> PackedScene:
 
 func grips_in(level: Node) -> Array:
 	return [
-		level.get_node("Spear").to_local(rig.right_hand.global_position),
-		level.get_node("Crate").to_local(rig.left_hand.global_position),
+		level.get_node("Spear").to_local(rig.right_hand.get_drawn_transform().origin),
+		level.get_node("Crate").to_local(rig.left_hand.get_drawn_transform().origin),
 	]
 
 

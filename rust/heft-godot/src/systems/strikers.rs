@@ -115,7 +115,7 @@ impl Striker {
             .map(|solved| {
                 (
                     solved.path(dt),
-                    (solved.was_pushed() || solved.is_jointed())
+                    (solved.drive.is_none() || solved.pressure > 0.0 || solved.is_jointed())
                         .then_some(solved.free_velocity * dt),
                 )
             });
