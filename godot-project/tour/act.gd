@@ -119,6 +119,16 @@ func take(hand: Controller, point: Vector3) -> void:
 	await wait(0.15)
 
 
+## Takes a thing by its side, which is `half_width` from a point. A solid hand would knock it away
+## if it came straight.
+func take_by_side(hand: Controller, point: Vector3, half_width: float) -> void:
+	var outwards := Vector3.LEFT if hand == left else Vector3.RIGHT
+	var side := point + outwards * half_width
+	await move(hand, side + outwards * 0.04 + Vector3.UP * 0.3)
+	await move(hand, side + outwards * 0.04, 0.3)
+	await take(hand, side)
+
+
 func let_go(hand: Controller) -> void:
 	hand.grip = 0.0
 	await wait(0.15)

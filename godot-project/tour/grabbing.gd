@@ -21,15 +21,18 @@ func _press_and_throw() -> void:
 	var cube: VelocityGrabbable = find(^"Things/Cube2")
 	await stand(Vector3(-0.3, 0, 1.8), point_of(cube))
 	var height := point_of(cube).y
-	await take(right, point_of(cube))
-	await shift(right, Vector3.DOWN * 0.25, 0.2)
+	await take_by_side(right, point_of(cube), 0.07)
+	await shift(right, Vector3.UP * 0.1, 0.2)
+	await wait(0.2)
+	var offset := point_of(cube) - hand_pose(right).origin
+	await shift(right, Vector3.DOWN * 0.35, 0.3)
 	await wait(0.5)
 	expect(
 		"mm that a held cube sinks into the table", 1000 * (height - point_of(cube).y), -5.0, 5.0
 	)
 	await shift(right, Vector3.UP * 0.7)
 	await wait(0.2)
-	var gap := point_of(cube).distance_to(hand_pose(right).origin)
+	var gap := point_of(cube).distance_to(hand_pose(right).origin + offset)
 	expect("mm from the hand once free", 1000 * gap, 0.0, 5.0)
 
 	const FLIGHT_TIME := 0.5
@@ -53,11 +56,12 @@ func _push_with(path: NodePath) -> float:
 	var crate := find(^"Things/Crate")
 	var start := point_of(crate)
 	var home := point_of(find(path))
-	await take(right, home)
-	await move(right, start + Vector3(0, 0.01, 0.32))
+	await take_by_side(right, home, 0.12)
+	var offset := hand_pose(right).origin - point_of(find(path))
+	await move(right, start + Vector3(0, 0.01, 0.32) + offset)
 	await shift(right, Vector3.FORWARD * 0.25, 1.0)
 	await shift(right, Vector3.BACK * 0.25)
-	await move(right, home)
+	await move(right, home + offset)
 	await let_go(right)
 	return 100.0 * point_of(crate).distance_to(start)
 
@@ -66,12 +70,12 @@ func _lift_the_heavy_crate() -> void:
 	var crate := find(^"Things/HeavyCrate")
 	var start := point_of(crate)
 	await stand(Vector3(start.x, 0, start.z + 0.65), start)
-	await take(right, start + Vector3.UP * 0.2)
+	await take_by_side(right, start, 0.28)
 	await shift(right, Vector3.UP * 0.3, 1.0)
 	expect("cm that one hand lifts 50 kg", 100.0 * (point_of(crate).y - start.y), -1.0, 5.0)
 	await let_go(right)
-	await take(left, start + Vector3.LEFT * 0.28)
-	await take(right, start + Vector3.RIGHT * 0.28)
+	await take_by_side(left, start, 0.28)
+	await take_by_side(right, start, 0.28)
 	shift(left, Vector3.UP * 0.3, 1.0)
 	await shift(right, Vector3.UP * 0.3, 1.0)
 	await wait(0.5)

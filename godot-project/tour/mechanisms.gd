@@ -27,7 +27,7 @@ func play() -> void:
 
 	var lever: VelocityHinge = find(^"Lever/Hinge")
 	await stand(Vector3(1.1, 0, 0.8), point_of(lever))
-	await _turn(lever, Vector3(0, 0.4, 0), 0.8 * lever.detent_spacing, 0.6)
+	await _turn(lever, Vector3(0.05, 0.4, 0), 0.8 * lever.detent_spacing, 0.6)
 	await let_go(right)
 	await wait(2.0)
 	expect("the detent that the lever settles in", lever.value / lever.detent_spacing, 0.9, 1.1)

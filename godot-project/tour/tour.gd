@@ -3,6 +3,7 @@ extends Node
 ## status 1 if anything fell short.
 
 const Act := preload("res://tour/act.gd")
+const FrameTimer := preload("res://tour/frame_timer.gd")
 const LateHeadset := preload("res://tour/late_headset.gd")
 
 const ACTS: Dictionary[String, GDScript] = {
@@ -39,6 +40,10 @@ func _ready() -> void:
 		player.simulated.unplug()
 		player.simulated = LateHeadset.new(player.camera, OS.get_environment("HEFT_SEED").to_int())
 		player.simulated.plug_in()
+	if "--timed" in OS.get_cmdline_user_args():
+		var timer := FrameTimer.new(player)
+		add_child(timer)
+		_demo.tree_exiting.connect(timer.print_times)
 	var failures := 0
 	for title in _titles:
 		print(title)

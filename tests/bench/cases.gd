@@ -7,6 +7,7 @@ const Buttons := preload("res://bench/scenes/buttons.gd")
 const Cargo := preload("res://bench/scenes/cargo.gd")
 const Clash := preload("res://bench/scenes/clash.gd")
 const Cubes := preload("res://bench/scenes/cubes.gd")
+const Hands := preload("res://bench/scenes/hands.gd")
 const Sleepers := preload("res://bench/scenes/sleepers.gd")
 const Terrain := preload("res://bench/scenes/terrain.gd")
 
@@ -93,6 +94,22 @@ static func all() -> Array[Dictionary]:
 			target = 11.0,
 			scenes = _pair(Bots, [40], [4]),
 			costs = _means,
+		},
+		{
+			name = "hands",
+			title = "Two solid, posed hands, added cost",
+			baseline = "their budget",
+			target = 1.0,
+			scenes = _pair(Hands, [true], [false]),
+			costs = func(of): return Vector2(of.heft.mean() - of.baseline.mean(), 150.0),
+		},
+		{
+			name = "grab",
+			title = "The worst frame of a grab by a posed hand, above the median",
+			baseline = "its budget",
+			target = 1.0,
+			scenes = {heft = func(): return Hands.new(true)},
+			costs = func(of): return Vector2(of.heft.worst() - of.heft.median(), 500.0),
 		},
 	]
 

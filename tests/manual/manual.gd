@@ -50,6 +50,7 @@ func run_as_suite(suite: Node) -> void:
 
 
 ## Supplies what a reader would set up in the editor: exported nodes, and typed `$Child` nodes.
+## A child that has the name of a ready scene is that scene.
 func furnish(node: Node, source: String, level: Node) -> void:
 	give_shape(node)
 	for property in node.get_script().get_script_property_list():
@@ -57,7 +58,14 @@ func furnish(node: Node, source: String, level: Node) -> void:
 			node.set(property.name, give_shape(add(property.hint_string, {}, level)))
 	var child := RegEx.create_from_string(":\\s*(\\w+)\\s*=\\s*\\$(\\w+)")
 	for found in child.search_all(source):
-		give_shape(add(found.get_string(1), {name = found.get_string(2)}, node))
+		var title := found.get_string(2)
+		var path := "res://addons/heft/scenes/%s.tscn" % title.to_snake_case()
+		var is_ready_scene := ResourceLoader.exists(path)
+		var made: Node = (
+			load(path).instantiate() if is_ready_scene else give_shape(create(found.get_string(1)))
+		)
+		made.name = title
+		node.add_child(made)
 
 
 func give_shape(node: Node) -> Node:

@@ -8,7 +8,7 @@ func test_three_steps():
 	right.place(at(0.2, 0.85, -0.5))
 	add_floor()
 	add_body(&"StaticBody3D", Shapes.box(Vector3(0.4, 0.05, 0.3)), at(0.2, 0.75, -0.5))
-	add_child(load("res://addons/heft/scenes/rig.tscn").instantiate())
+	add_child(load("res://addons/heft/scenes/player.tscn").instantiate())
 	var cube = load("res://addons/heft/scenes/grabbable.tscn").instantiate()
 	cube.position = Vector3(0.2, 0.85, -0.5)
 	add_child(cube)

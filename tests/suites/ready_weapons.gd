@@ -208,8 +208,11 @@ func test_the_bow_aims_along_the_hands_from_whichever_side_it_is_nocked():
 	await pick_up(left, bow)
 	var string: Transform3D = bow.get_node("String/Grip").global_transform
 	for side in [Vector3.RIGHT, Vector3.UP, Vector3.BACK]:
+		await reach(right, at(0.4, 1.4, 0.1))
 		var arrow = float_scene("arrow", at(0.4, 1.4, -0.5))
-		await close_at(right, arrow.get_node("Grip").global_transform.translated(Vector3.BACK * 0.05))
+		await close_at(
+			right, arrow.get_node("Grip").global_transform.translated(Vector3.BACK * 0.05)
+		)
 		await reach(right, string.translated(side * 0.3))
 		await reach(right, string)
 		await reach(right, string.translated(Vector3.BACK * 0.45))

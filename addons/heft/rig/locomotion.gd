@@ -76,6 +76,7 @@ func get_heading() -> Basis:
 	return Basis(Vector3.UP, atan2(-ahead.x, -ahead.z))
 
 
+## Puts the feet on a spot, facing along its -Z.
 func teleport(spot: Transform3D) -> void:
 	_turn(spot.basis.orthonormalized().get_euler().y - get_heading().get_euler().y)
 	_rig.global_position += spot.origin - get_feet()

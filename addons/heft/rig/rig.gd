@@ -33,12 +33,19 @@ var _has_paused_for_focus := false
 ## The world scale that the hands are sized for.
 var _heft_shown_scale := 1.0
 
+## The player's eyes. This and the other parts are set once the rig is ready.
 @onready var camera: XRCamera3D = $Camera
+## The hand on the left controller.
 @onready var left_hand: HeftHand = $Left/Hand
+## The hand on the right controller.
 @onready var right_hand: HeftHand = $Right/Hand
+## The energy that both hands share.
 @onready var endurance: HeftEndurance = $Endurance
+## The body that walks and turns.
 @onready var locomotion: Locomotion = $Locomotion
+## Gets the player on and off boards.
 @onready var riding: Riding = $Riding
+## The mouse and keyboard that stand in for a headset.
 @onready var desktop: Desktop = $Desktop
 @onready var _head_recentering: Recentering = $Recentering
 @onready var _heft_player_body: HeftPlayerBody = $Locomotion/Body

@@ -1,6 +1,7 @@
 extends VelocityGrabbable
 ## A bow. Its string is a slider on a spring, with a locked socket that takes an arrow.
 
+## Emitted as an arrow leaves the string.
 signal shot(arrow: RigidBody3D)
 
 ## A shorter draw lets the string down without shooting.

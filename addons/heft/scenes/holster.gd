@@ -8,6 +8,7 @@ const RETURN_TIME := 0.15
 const MAX_SPEED := 4.0
 const MAX_DISTANCE := 4.0
 
+## The grabbable that comes back.
 @export var item: RigidBody3D
 ## The moving body that the holster is on, if any. The item does not collide with it, since
 ## pressing a held thing against one's own vehicle would drive it.

@@ -1,19 +1,19 @@
 extends VelocityGrabbable
 ## A pistol. Racking its slide loads a round from the magazine, and each shot racks it again.
 
-signal fired
+signal fired  ## Emitted for each shot.
 ## Emitted when a shot meets a body, or an area in the group "hurtboxes".
 signal hit(target: Node3D, point: Vector3)
 
-@export var is_loaded := true
-@export_range(0.0, 20.0, 0.1, "suffix:N·s") var recoil := 3.0
+@export var is_loaded := true  ## Whether a round is in the chamber.
+@export_range(0.0, 20.0, 0.1, "suffix:N·s") var recoil := 3.0  ## The impulse of each shot.
 
 @onready var _muzzle: RayCast3D = $Muzzle
 @onready var _slide: VelocitySlider = $Slide
 @onready var _well: HeftSocket = $Well
 
 
-func fire() -> void:
+func fire() -> void:  ## Does nothing unless a round is loaded.
 	if not is_loaded:
 		return
 	is_loaded = false

@@ -53,7 +53,7 @@ impl Mode {
         }
     }
 
-    const fn with_irregular_poses(self) -> Self {
+    pub const fn with_irregular_poses(self) -> Self {
         Self {
             irregular: true,
             ..self

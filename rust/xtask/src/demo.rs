@@ -5,25 +5,66 @@ use std::ffi::OsString;
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use gdext_test_utils::Mode;
 use lexopt::prelude::*;
 
 use crate::addon::{self, Profile};
 use crate::{godot, paths, shell, test};
 
+/// The station that uses every family together, so it is played in more modes than the rest.
+pub const DUNGEON: &str = "dungeon";
+const DUNGEON_MODES: [Mode; 3] = [
+    Mode::GODOT_PHYSICS,
+    Mode::JOLT.with_irregular_poses(),
+    Mode::GODOT_PHYSICS.with_irregular_poses(),
+];
+
 /// What the command line asked for. The demo itself checks the stations' names.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Visit {
     is_tour: bool,
+    is_timed: bool,
     stations: Vec<OsString>,
+    modes: Vec<Mode>,
     godot_arguments: Vec<OsString>,
 }
 
 impl Visit {
-    pub fn whole_tour() -> Self {
+    /// With no stations, the tour plays them all.
+    pub fn tour_of(stations: &[&str]) -> Self {
         Self {
             is_tour: true,
+            stations: stations.iter().map(OsString::from).collect(),
             ..Self::default()
         }
+    }
+
+    /// Has the tour print the time of each frame.
+    pub fn timed(self) -> Self {
+        Self {
+            is_timed: true,
+            ..self
+        }
+    }
+
+    /// The runs that make up this tour when it has no window.
+    pub fn headless_runs(&self) -> Vec<(Self, Mode)> {
+        if !self.modes.is_empty() {
+            return self
+                .modes
+                .iter()
+                .map(|&mode| (self.clone(), mode))
+                .collect();
+        }
+        let mut runs = vec![(self.clone(), Mode::JOLT)];
+        if self.stations.is_empty() || self.stations.iter().any(|station| station == DUNGEON) {
+            let dungeon = Self {
+                stations: vec![DUNGEON.into()],
+                ..self.clone()
+            };
+            runs.extend(DUNGEON_MODES.map(|mode| (dungeon.clone(), mode)));
+        }
+        runs
     }
 
     pub fn parse(mut arguments: Vec<OsString>) -> Result<Self> {
@@ -35,6 +76,7 @@ impl Visit {
         while let Some(argument) = parser.next()? {
             match argument {
                 Long("tour") => visit.is_tour = true,
+                Long("mode") => visit.modes.push(parser.value()?.string()?.parse()?),
                 Value(station) => visit.stations.push(station),
                 _ => return Err(argument.unexpected().into()),
             }
@@ -46,6 +88,7 @@ impl Visit {
     pub fn add_to(&self, demo: &mut Command) {
         demo.args(&self.godot_arguments).arg("--");
         demo.args(self.is_tour.then_some("--tour"));
+        demo.args(self.is_timed.then_some("--timed"));
         demo.args(&self.stations);
     }
 }
@@ -55,8 +98,8 @@ pub fn run(arguments: Vec<OsString>) -> Result<bool> {
     let godot = godot::find()?;
     addon::build(Profile::Release)?;
     addon::link_into_projects()?;
-    if !has_display() {
-        shell::announce("There is no display, so the demo plays its tour");
+    if !has_display() || !visit.modes.is_empty() {
+        shell::announce("With no window, the demo plays its tour");
         visit.is_tour = true;
         return test::tour::show(&godot, &visit);
     }
@@ -98,5 +141,26 @@ mod tests {
             "--max-fps 30 -- --tour swords river"
         );
         assert!(passed_on("--max-fps 30").is_err());
+    }
+
+    #[test]
+    fn the_dungeon_is_played_on_both_engines_and_irregularly_unless_a_mode_is_named() {
+        let runs = |line: &str| -> Vec<String> {
+            let visit = Visit::parse(line.split_whitespace().map(OsString::from).collect());
+            let runs = visit.unwrap().headless_runs().into_iter();
+            runs.map(|(visit, mode)| format!("{} {mode}", visit.stations.len()))
+                .collect()
+        };
+        assert_eq!(runs("river"), ["1 jolt:90:90"]);
+        assert_eq!(runs("dungeon --mode godot:60:90"), ["1 godot:60:90"]);
+        assert_eq!(
+            runs("river dungeon"),
+            [
+                "2 jolt:90:90",
+                "1 godot:90:90",
+                "1 jolt:90:90:irregular",
+                "1 godot:90:90:irregular"
+            ]
+        );
     }
 }

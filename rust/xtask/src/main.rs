@@ -11,6 +11,7 @@ mod godot;
 mod package;
 mod paths;
 mod platform;
+mod reference;
 mod shell;
 mod test;
 mod wine;
@@ -28,6 +29,7 @@ Usage: cargo xtask COMMAND
 
   demo [STATION...]        Run the demo, from the first station named: in a headset or a window
       --tour               Have scripted hands play those stations, or all; implied by no display
+      --mode MODE          Play the tour with no window in this mode; may be repeated
       -- GODOT ARGUMENTS   Pass the rest to Godot
   test [FILTER...]         Run every test, or those whose names contain a filter
       --mode MODE          Run the suites in this mode, such as jolt:60:90; may be repeated
@@ -35,6 +37,7 @@ Usage: cargo xtask COMMAND
       --no-build           Use the library in addons/heft/bin, and compile nothing
       --arm64              Run only the suites, on arm64 under qemu
   build                    Leave an optimised addon in addons/heft
+  reference                Write docs/reference from the classes' help
   godot                    Print the path of a Godot 4 executable
   bench [NAME...]          Print the benchmark table, or the cases whose names contain one of these
       --rounds=N           Play each case this many times
@@ -65,8 +68,9 @@ fn run(command: &str, arguments: Vec<OsString>) -> Result<bool> {
     match (command, &arguments[..]) {
         ("test", _) => return test::run(arguments),
         ("demo", _) => return demo::run(arguments),
-        ("bench", _) => bench::run(&arguments)?,
+        ("bench", _) => bench::run(arguments)?,
         ("package", _) => package::run(arguments)?,
+        ("reference", []) => reference::write()?,
         ("check-android", []) => cross::check_android()?,
         ("check-windows", []) => wine::check_windows()?,
         ("build", []) => {

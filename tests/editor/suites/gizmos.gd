@@ -59,6 +59,31 @@ func test_glove_handles():
 	await drag(glove, "Grab Offset Z", Vector3(0, 0, -1.35), "grab_offset", Vector3(0, 0, -1.5))
 
 
+func test_socket_shaft_and_tip_handles():
+	await drag(await select(&"HeftSocket"), "Radius", Vector3(0.3, 0, 0), "radius", 0.3)
+	await drag(await select(&"HeftGrabLine"), "Length", Vector3(0, 0, 0.8), "length", 1.6)
+	await drag(await select(&"HeftTip"), "Max Depth", Vector3(0, 0, 0.4), "max_depth", 0.4)
+
+
+func test_an_authored_pose_is_previewed_and_the_preview_is_not_saved():
+	var point = await select(&"HeftGrabPoint")
+	var hand_pose = place(&"HeftHandPose", {index = Vector3.ZERO}, point)
+	var skeleton: Skeleton3D = hand_pose.get_node("Preview")
+	var tips := []
+	var tip := skeleton.find_bone("RightIndexTip")
+	skeleton.skeleton_updated.connect(
+		func(): tips.append(skeleton.get_bone_global_pose(tip).origin)
+	)
+	await frames(5)
+	var straight: Vector3 = tips.back()
+	hand_pose.index = Vector3.ONE
+	await frames(5)
+	check_at_least("m that the fingertip moves", straight.distance_to(tips.back()), 0.05)
+	var scene := PackedScene.new()
+	scene.pack(EditorInterface.get_edited_scene_root())
+	check_equal("nodes saved", scene.get_state().get_node_count(), 3)
+
+
 func test_a_cancelled_drag_leaves_no_trace():
 	var hand = await select(&"HeftHand", {grab_radius = 0.1})
 	var gizmo := gizmo_of(hand)

@@ -13,6 +13,8 @@ const ROWS := {
 	"Quest renderer": [RENDERER + ".mobile", "forward_plus", "mobile"],
 	"Foveation": ["xr/openxr/foveation_level", 0, 2],
 	"Foveation on Mobile": ["rendering/vrs/mode", 0, 2],
+	"Bare hands": ["xr/openxr/extensions/hand_tracking", false, true],
+	"Source of hands": ["xr/openxr/extensions/hand_tracking_unobstructed_data_source", false, true],
 	"Quest textures": ["rendering/textures/vram_compression/import_etc2_astc", false, true],
 }
 

@@ -51,9 +51,16 @@ impl Scene {
         if !self.articulation.is_empty() {
             self.close_joints(dt);
             // A joint to something kinematic can force a link into a wedge. The joint must give way.
-            if self.contacts.iter().any(|contact| contact.normal_impulse > 0.0) && self.is_jammed() {
+            if self
+                .contacts
+                .iter()
+                .any(|contact| contact.normal_impulse > 0.0)
+                && self.is_jammed()
+            {
                 self.articulation.slow(&mut self.bodies, 0.0);
-                self.contacts.iter_mut().for_each(|contact| (contact.normal_impulse, contact.tangent_impulse) = Default::default());
+                self.contacts.iter_mut().for_each(|contact| {
+                    (contact.normal_impulse, contact.tangent_impulse) = Default::default()
+                });
             }
         }
     }

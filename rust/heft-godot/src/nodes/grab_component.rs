@@ -1,5 +1,5 @@
 use godot::classes::notify::NodeNotification;
-use godot::classes::{PhysicalBone3D, PhysicalBoneSimulator3D};
+use godot::classes::{Engine, PhysicalBone3D, PhysicalBoneSimulator3D};
 use godot::prelude::*;
 use heft_core::grip::{Coupling, HoldSettings};
 
@@ -33,6 +33,8 @@ pub struct HeftGrabbable {
     /// Multiplies the velocity of a throw. 1 is true to the hand.
     #[export(range = (0.0, 3.0, 0.01, or_greater))]
     throw_scale: Setting<f32>,
+    /// The ragdoll whose new bones it hears of, and how.
+    bone_watch: Option<(InstanceId, Callable)>,
     base: Base<Node>,
 }
 
@@ -46,17 +48,19 @@ impl INode for HeftGrabbable {
             show_ghost: of.flag("show_ghost", true),
             grab_points_only: of.flag("grab_points_only", false),
             throw_scale: of.number("throw_scale", 1.0, 0.0..=100.0),
+            bone_watch: None,
             base,
         }
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
         runtime::follow_tree(self, what);
-        if matches!(
-            what,
-            NodeNotification::ENTER_TREE | NodeNotification::EXIT_TREE
-        ) {
-            self.watch_bones(what == NodeNotification::ENTER_TREE);
+        match what {
+            NodeNotification::ENTER_TREE if !Engine::singleton().is_editor_hint() => {
+                self.watch_bones()
+            }
+            NodeNotification::EXIT_TREE => self.stop_watching_bones(),
+            _ => {}
         }
     }
 
@@ -126,20 +130,26 @@ impl HeftGrabbable {
     }
 
     /// A ragdoll's bones may enter the tree after this node does.
-    fn watch_bones(&self, is_entering: bool) {
-        let (id, parent) = (self.base().instance_id(), self.base().get_parent());
-        if is_entering && let Some(parent) = &parent {
-            bone_display::add_to_skeleton_of(parent);
+    fn watch_bones(&mut self) {
+        let Some(mut parent) = self.base().get_parent() else {
+            return;
+        };
+        bone_display::add_to_skeleton_of(&parent);
+        if parent.is_class("PhysicalBoneSimulator3D") {
+            let id = self.base().instance_id();
+            let refresh = Callable::from_fn("find_bones", move |_: &[&Variant]| {
+                runtime::changed(id, runtime::update::<Self>)
+            });
+            parent.connect("child_entered_tree", &refresh);
+            self.bone_watch = Some((parent.instance_id(), refresh));
         }
-        if let Some(Ok(mut simulator)) = parent
-            .map(Gd::try_cast::<PhysicalBoneSimulator3D>)
-            .filter(|_| is_entering)
+    }
+
+    fn stop_watching_bones(&mut self) {
+        if let Some((id, refresh)) = self.bone_watch.take()
+            && let Some(mut ragdoll) = crate::engine::node::<Node>(id)
         {
-            let refresh =
-                Callable::from_linked_fn("find_bones", &self.to_gd(), move |_: &[&Variant]| {
-                    runtime::changed(id, runtime::update::<Self>)
-                });
-            simulator.connect("child_entered_tree", &refresh);
+            ragdoll.disconnect("child_entered_tree", &refresh);
         }
     }
 }

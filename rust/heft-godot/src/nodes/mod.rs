@@ -19,6 +19,7 @@ mod hand;
 mod hand_body;
 mod hand_pose;
 mod hand_poser;
+mod help;
 mod hinge;
 mod mechanism;
 mod pearl;

@@ -46,7 +46,10 @@ pub fn act<R>(node: InstanceId, action: impl FnOnce(&mut Systems, &mut World) ->
 /// Like [`act`], for an order that must not be lost: in the middle of a step it waits its turn.
 pub fn command(node: InstanceId, order: impl FnOnce(&mut Systems, &mut World) + Send + 'static) {
     let is_main = may_enter(node);
-    if (is_main || !is_in_tree(node)) && inbox::post(Message::Command(Box::new(order))) && is_main {
+    if !is_main && is_in_tree(node) {
+        return;
+    }
+    if inbox::post(Message::Command(Box::new(order))) && is_main {
         with_signals(|_, _| ());
     }
 }

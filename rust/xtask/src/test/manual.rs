@@ -1,14 +1,34 @@
-//! Runs the GDScript in the README and in `docs`, through the suite in `tests/manual`.
+//! Checks the manual: its reference is current, and its GDScript runs.
 
 use std::fs;
 
 use anyhow::{Context, Result};
-use gdext_test_utils::{Mode, Suite, SuiteOptions, Tally, Verdict, copy_folder, run_suites};
+use gdext_test_utils::{
+    Mode, Outcome, Suite, SuiteOptions, Tally, Verdict, copy_folder, run_suites,
+};
 
 use super::Plan;
-use crate::{addon, paths, shell};
+use crate::{addon, paths, reference, shell};
+
+const REFERENCE: &str = "manual.reference_is_current";
 
 pub fn run(plan: &Plan, tally: &mut Tally) -> Result<()> {
+    if plan.wants(REFERENCE) {
+        let faults = reference::outdated_pages(&plan.godot)?
+            .iter()
+            .map(|page| {
+                format!(
+                    "{} is out of date; run cargo xtask reference",
+                    page.display()
+                )
+            })
+            .collect();
+        tally.report(Outcome::new(REFERENCE, Vec::new(), faults));
+    }
+    run_snippets(plan, tally)
+}
+
+fn run_snippets(plan: &Plan, tally: &mut Tally) -> Result<()> {
     let suite = Suite::read(&paths::tests(), "manual", "manual")?;
     let Some(suite) = suite.narrowed(|test| plan.wants(test)) else {
         return Ok(());

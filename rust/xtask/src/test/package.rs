@@ -155,5 +155,6 @@ fn exported_tour(_: &Plan, name: &str, zip: &Path) -> Result<Vec<Outcome>> {
         .current_dir(build.path())
         .env("XDG_DATA_HOME", build.path())
         .env("GODOT_SILENCE_ROOT_WARNING", "1");
-    Ok(vec![tour::play(name, command, &Visit::whole_tour())?])
+    let visit = Visit::tour_of(&[]);
+    Ok(vec![tour::play(name, command, &visit, Mode::JOLT)?])
 }

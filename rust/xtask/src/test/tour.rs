@@ -4,8 +4,10 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::Result;
-use gdext_test_utils::{Mode, Outcome, Tally, Verdict, judge_program, run_with_deadline};
+use anyhow::{Result, ensure};
+use gdext_test_utils::{
+    Mode, Outcome, ScratchProject, Tally, Verdict, judge_program, run_with_deadline,
+};
 
 use super::Plan;
 use crate::demo::Visit;
@@ -15,23 +17,44 @@ const NAME: &str = "demo.tour";
 const NAMED_STATIONS: &str = "demo.named_stations";
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 
+/// A scratch copy of the demo, ready to play.
+pub struct Demo<'a> {
+    godot: &'a Path,
+    project: ScratchProject,
+}
+
+impl<'a> Demo<'a> {
+    pub fn import(godot: &'a Path) -> Result<Self> {
+        let project = addon::scratch_copy(&paths::demo())?;
+        let import = project.import(godot, NAME)?;
+        ensure!(import.verdict == Verdict::Passed, "{import}");
+        Ok(Self { godot, project })
+    }
+
+    pub fn play(&self, visit: &Visit, mode: Mode) -> Result<Outcome> {
+        self.project.override_settings(&mode.project_settings())?;
+        let demo = self.project.headless(self.godot);
+        play(&format!("{NAME} {mode}"), demo, visit, mode)
+    }
+}
+
 pub(super) fn run(plan: &Plan, tally: &mut Tally) -> Result<()> {
     if plan.wants(NAME) {
         shell::announce("Playing the demo's tour");
-        tally.report(play_from_source(&plan.godot, &Visit::whole_tour())?);
+        let demo = Demo::import(&plan.godot)?;
+        for (visit, mode) in Visit::tour_of(&[]).headless_runs() {
+            tally.report(demo.play(&visit, mode)?);
+        }
     }
     if plan.wants(NAMED_STATIONS) {
-        tally.report(check_named_stations(&plan.godot)?);
+        tally.report(check_named_stations(&Demo::import(&plan.godot)?)?);
     }
     Ok(())
 }
 
 /// Only the station that is named is played, and a name that is no station fails.
-fn check_named_stations(godot: &Path) -> Result<Outcome> {
-    let tour_of = |station: &str| {
-        let visit = Visit::parse(vec!["--tour".into(), station.into()])?;
-        play_from_source(godot, &visit)
-    };
+fn check_named_stations(demo: &Demo) -> Result<Outcome> {
+    let tour_of = |station| demo.play(&Visit::tour_of(&[station]), Mode::JOLT);
     let (known, unknown) = (tour_of("mechanisms")?, tour_of("moon")?);
     // Each act prints its title, and then its measurements indented.
     let is_title = |line: &&String| !line.contains(' ');
@@ -48,26 +71,24 @@ fn check_named_stations(godot: &Path) -> Result<Outcome> {
 
 /// Prints what happened at each station, and returns whether all went well.
 pub fn show(godot: &Path, visit: &Visit) -> Result<bool> {
-    let outcome = play_from_source(godot, visit)?;
-    for line in outcome.output.iter().chain(&outcome.faults) {
-        println!("{line}");
+    let demo = Demo::import(godot)?;
+    let mut has_passed = true;
+    for (visit, mode) in visit.headless_runs() {
+        shell::announce(format!("Playing the tour in {mode}"));
+        let outcome = demo.play(&visit, mode)?;
+        for line in outcome.output.iter().chain(&outcome.faults) {
+            println!("{line}");
+        }
+        has_passed &= outcome.verdict == Verdict::Passed;
     }
-    Ok(outcome.verdict == Verdict::Passed)
-}
-
-fn play_from_source(godot: &Path, visit: &Visit) -> Result<Outcome> {
-    let project = addon::scratch_copy(&paths::demo())?;
-    let import = project.import(godot, NAME)?;
-    if import.verdict == Verdict::Failed {
-        return Ok(import);
-    }
-    play(NAME, project.headless(godot), visit)
+    Ok(has_passed)
 }
 
 /// Plays the tour through a command that starts the demo with no window.
-pub(super) fn play(name: &str, mut demo: Command, visit: &Visit) -> Result<Outcome> {
-    demo.args(["--fixed-fps", &Mode::JOLT.frames.to_string()]);
+pub(super) fn play(name: &str, mut demo: Command, visit: &Visit, mode: Mode) -> Result<Outcome> {
+    demo.args(["--fixed-fps", &mode.frames.to_string()]);
     visit.add_to(&mut demo);
+    demo.args(mode.irregular.then_some("--irregular"));
     let mut outcome = judge_program(name, &run_with_deadline(demo, TIME_LIMIT)?);
     if outcome.output.is_empty() {
         outcome.add_fault("the tour reported no station");

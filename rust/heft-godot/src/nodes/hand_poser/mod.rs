@@ -14,6 +14,9 @@ use crate::engine::{self, report};
 use crate::runtime::{self, Described};
 use crate::world::Side;
 
+/// The skeleton, its count of bones and the side that its bones were found for.
+type SkeletonKey = (InstanceId, i32, Option<bool>);
+
 /// Poses the fingers of a rigged hand, so that they close on whatever it holds.
 ///
 /// Make it a child of a [Skeleton3D] whose bones have the names that [XRHandModifier3D] uses. An empty hand follows the grip, the trigger and the thumb, and a bare hand its tracked fingers. If the skeleton is under the hand's controller, it also keeps the wrist on what is held.
@@ -26,8 +29,7 @@ pub struct HeftHandPoser {
     /// The hand to show. If it is empty, the nearest [HeftHand] above this node is used.
     #[export]
     pub(super) hand: Link<HeftHand>,
-    /// With the skeleton, its count of bones and the side that they were found for.
-    bones: Option<((InstanceId, i32, Option<bool>), Option<HandBones>)>,
+    bones: Option<(SkeletonKey, Option<HandBones>)>,
     fingers: Fingers,
     base: Base<SkeletonModifier3D>,
 }
