@@ -154,6 +154,8 @@ func _bad_values(slot: Dictionary, node: Node) -> Array:
 		TYPE_FLOAT: func(): return NUMBERS,
 		TYPE_VECTOR2: func(): return NUMBERS.map(func(x): return Vector2(x, x)),
 		TYPE_VECTOR3: func(): return NUMBERS.map(func(x): return Vector3(x, x, x)),
+		TYPE_TRANSFORM3D:
+		func(): return NUMBERS.map(func(x): return Transform3D(Basis() * x, Vector3(x, x, x))),
 		TYPE_STRING_NAME: func(): return [&"", &"no such action"],
 		TYPE_PACKED_STRING_ARRAY:
 		func(): return [PackedStringArray([""]), PackedStringArray(["no such group"])],

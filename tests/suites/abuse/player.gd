@@ -145,9 +145,11 @@ func _call_a_method(node: Node) -> void:
 				arguments.append(type_convert(_rng.randf(), argument.type))
 	if null in arguments:
 		return
-	if method.name == "grab":
+	if method.name in ["grab", "grab_from_pose"]:
 		if not arguments[0].has_method("is_held"):
 			return
+		if method.name == "grab_from_pose":
+			arguments[1] = arguments[0].global_transform.translated(0.1 * _test.random_direction())
 		if _rng.randf() < 0.75:
 			_test.summon(arguments[0], node)
 	_log("call %s on" % method.name, node)

@@ -12,4 +12,4 @@ mod terrain;
 pub use body::{Intent, Player, PlayerSettings, RigMove};
 pub use climbing::Pull;
 pub use sight::{Trespass, view_fade};
-pub use terrain::{Solidity, Surface, Terrain};
+pub use terrain::{GroundHit, Solidity, Terrain};

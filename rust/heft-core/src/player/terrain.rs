@@ -43,7 +43,7 @@ impl Solidity {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Surface {
+pub struct GroundHit {
     pub solidity: Solidity,
     /// The velocity that it gives what stands on it without moving itself, as a conveyor does.
     pub belt: Velocity,
@@ -53,7 +53,7 @@ pub struct Surface {
 #[derive(Clone, Copy)]
 pub struct Terrain<'a> {
     pub bodies: &'a [Body],
-    pub surfaces: &'a [Surface],
+    pub surfaces: &'a [GroundHit],
 }
 
 impl<'a> Terrain<'a> {

@@ -24,7 +24,7 @@ pub struct ShapeOwner {
 }
 
 /// One shape of a body, as the server had it.
-struct Slot {
+struct ShapeSlot {
     version: u64,
     place: Transform3D,
     shape: Option<Shape>,
@@ -38,7 +38,7 @@ pub struct ColliderCache {
     /// The tick in which it was last compared with the server.
     pub checked_at: Option<u64>,
     pub has_boundary: bool,
-    slots: Vec<Slot>,
+    slots: Vec<ShapeSlot>,
     disabled: Vec<i32>,
     next_check: usize,
     stretch: Mat3,
@@ -88,7 +88,7 @@ impl ColliderCache {
         self.slots.clear();
         self.slots.extend((0..count as i32).map(|index| {
             let (entry, place) = owner.read(server, index, shapes);
-            Slot {
+            ShapeSlot {
                 version: entry.version,
                 place,
                 shape: entry.shape.clone(),
@@ -101,7 +101,7 @@ impl ColliderCache {
         let collider = Rc::make_mut(&mut self.collider);
         collider.clear();
         self.has_boundary = false;
-        for (index, Slot { shape, place, .. }) in (0..).zip(&self.slots) {
+        for (index, ShapeSlot { shape, place, .. }) in (0..).zip(&self.slots) {
             if let (Some(shape), Err(_)) = (shape, self.disabled.binary_search(&index)) {
                 self.has_boundary |= matches!(shape, Shape::HalfSpace { .. });
                 collider.add(shape, Affine3A::from_mat3(self.stretch) * affine(*place));

@@ -149,9 +149,11 @@ impl Holding {
             .collect()
     }
 
-    /// What a hand has, unless that has just left the tree.
+    /// What a hand has, unless either has just left the tree.
     pub fn held_by(&self, hand: InstanceId, world: &World) -> Option<InstanceId> {
-        let hand = self.hand(hand)?;
+        let hand = self
+            .hand(hand)
+            .filter(|hand| hand.tracker.node.get().is_some())?;
         let body = hand.held.filter(|body| {
             self.hold_on(*body)
                 .is_some_and(|hold| hold.is_present(world))

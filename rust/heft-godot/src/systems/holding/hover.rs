@@ -30,7 +30,7 @@ const PINCH_REACH_SHARE: f32 = 0.4;
 const PINCH_WIDTH: f32 = 0.105;
 
 /// A place that a hand looks around.
-struct Probe {
+struct SearchSphere {
     pose: Pose,
     radius: f32,
     max_thickness: f32,
@@ -60,19 +60,19 @@ impl Holding {
                 .fingers
                 .as_ref()
                 .filter(|fingers| fingers.hand.gesture != Gesture::Fist)
-                .map(|fingers| Probe {
+                .map(|fingers| SearchSphere {
                     pose: hand.pose() * Pose::from_translation(fingers.hand.pinch_point()),
                     radius: PINCH_REACH_SHARE * hand.reach(),
                     max_thickness: PINCH_WIDTH * hand.tracker.model.world_scale(),
                     own,
                 });
-            let palm = Probe {
+            let palm = SearchSphere {
                 pose: hand.pose(),
                 radius: hand.reach(),
                 max_thickness: f32::MAX,
                 own,
             };
-            let mut find = |probe: Probe| {
+            let mut find = |probe: SearchSphere| {
                 looks.then(|| {
                     self.hover
                         .best(hand, &probe, &self.holds, &self.points, world)
@@ -101,7 +101,7 @@ impl HoverQuery {
     fn best(
         &mut self,
         hand: &Hand,
-        probe: &Probe,
+        probe: &SearchSphere,
         holds: &[Hold],
         points: &GrabPoints,
         world: &mut World,
@@ -255,7 +255,7 @@ impl HoverQuery {
     fn measure(
         &mut self,
         hand: &Hand,
-        probe: &Probe,
+        probe: &SearchSphere,
         [body, touched]: [BodyHandle; 2],
         shapes: &[Found],
         points: &GrabPoints,

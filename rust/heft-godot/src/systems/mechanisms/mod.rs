@@ -14,7 +14,7 @@ use godot::prelude::*;
 use heft_core::mechanism::MechanismSettings;
 use rustc_hash::FxHashMap;
 
-use self::part::Part;
+use self::part::MechanismBody;
 use super::holding::Holding;
 use crate::engine::{server, time};
 use crate::world::{BodyHandle, Controller, World};
@@ -33,7 +33,7 @@ pub struct MechanismProfile {
 
 #[derive(Default)]
 pub struct Mechanisms {
-    parts: FxHashMap<InstanceId, Part>,
+    parts: FxHashMap<InstanceId, MechanismBody>,
     awake: Vec<InstanceId>,
     /// Those that the engine would move if something woke them, which a frozen one is not.
     asleep: FxHashMap<InstanceId, BodyHandle>,
@@ -45,7 +45,7 @@ impl Mechanisms {
     pub fn add(&mut self, id: InstanceId, profile: MechanismProfile, world: &mut World) {
         if let Some(body) = world.bodies.enter(id)
             && world.bodies.take_control(body, Controller::Mechanism)
-            && let Some(part) = Part::new(body, profile, world)
+            && let Some(part) = MechanismBody::new(body, profile, world)
         {
             world.assemblies.mount(body, part.mount.carrier);
             self.parts.insert(id, part);
@@ -132,7 +132,7 @@ impl Mechanisms {
         self.each_awake(|part| part.draw(world));
     }
 
-    fn wake(&mut self, id: InstanceId) -> Option<&mut Part> {
+    fn wake(&mut self, id: InstanceId) -> Option<&mut MechanismBody> {
         let part = self.parts.get_mut(&id)?;
         if !std::mem::replace(&mut part.is_awake, true) {
             part.sleep.end(time::tick_seconds());
@@ -172,7 +172,7 @@ impl Mechanisms {
         }
     }
 
-    fn each_awake<R>(&mut self, mut step: impl FnMut(&mut Part) -> R) {
+    fn each_awake<R>(&mut self, mut step: impl FnMut(&mut MechanismBody) -> R) {
         self.awake.retain(|id| {
             self.parts.get_mut(id).is_some_and(|part| {
                 step(part);

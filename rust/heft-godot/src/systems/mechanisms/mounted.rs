@@ -5,12 +5,12 @@ use heft_core::dynamics::{JointEnd, Role};
 use heft_core::math::{Pose, Velocity, rotate_tensor};
 use heft_core::mechanism::{Anchor, MechanismSettings};
 
-use super::part::{Part, gripping_hands};
+use super::part::{MechanismBody, gripping_hands};
 use crate::engine::Rigid;
 use crate::systems::holding::Holding;
 use crate::world::{SolverKey, World};
 
-impl Part {
+impl MechanismBody {
     /// Its carrier, if that is in the solve, with the mechanism's pose on it at value 0.
     pub(super) fn solved_carrier(&self, world: &World) -> Option<(SolverKey, Pose)> {
         let carrier = world.bodies.find(self.mount.carrier?)?;

@@ -23,7 +23,7 @@ const DETENT_PULSE: Pulse = Pulse::new(0.3, 0.015);
 /// A knock, which cannot be taken for a detent.
 const LIMIT_PULSE: Pulse = Pulse::new(0.6, 0.04);
 
-pub(super) struct Part {
+pub(super) struct MechanismBody {
     pub body: BodyHandle,
     pub profile: MechanismProfile,
     pub is_awake: bool,
@@ -53,7 +53,7 @@ pub(super) struct Part {
     published: f32,
 }
 
-impl Part {
+impl MechanismBody {
     pub fn new(body: BodyHandle, profile: MechanismProfile, world: &World) -> Option<Self> {
         let (node, mut settings) = (world.bodies.node(body)?, profile.settings);
         let own_guide = settings.guide;

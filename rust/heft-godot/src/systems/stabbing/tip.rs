@@ -7,7 +7,7 @@ use heft_core::geometry::Collider;
 use heft_core::math::Pose;
 use heft_core::tools::{Stab, Thrust};
 
-use super::wound::{Blade, Wound};
+use super::wound::{TipBody, Wound};
 use super::{Stabbables, TipProfile};
 use crate::engine::{self, Found, NodeRef, Placement, Search, server};
 use crate::systems::holding::Holding;
@@ -93,7 +93,7 @@ impl Tip {
         }
     }
 
-    fn read_blade(&self, world: &mut World) -> Option<Blade> {
+    fn read_blade(&self, world: &mut World) -> Option<TipBody> {
         let body = world
             .bodies
             .enter(self.profile.blade?)
@@ -103,7 +103,7 @@ impl Tip {
         let pose = Placement::of(server::transform(body.rid)?)
             .filter(|_| world.seats.of(body.id).is_none())
             .map_or(pose, |placement| placement.pose);
-        Some(Blade {
+        Some(TipBody {
             emitter: self.id(),
             body,
             tip,
@@ -114,7 +114,7 @@ impl Tip {
 
     fn look_ahead(
         &mut self,
-        blade: &Blade,
+        blade: &TipBody,
         stabbables: &Stabbables,
         world: &mut World,
     ) -> Option<()> {

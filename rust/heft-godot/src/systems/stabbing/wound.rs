@@ -22,7 +22,7 @@ const HEAVIEST_STOWED: f32 = 5.0;
 const CLEAR: [f32; 2] = [0.012, 0.08];
 
 /// A tip's body as this tick starts.
-pub(super) struct Blade {
+pub(super) struct TipBody {
     pub emitter: InstanceId,
     pub body: BodyHandle,
     pub pose: Pose,
@@ -49,7 +49,7 @@ impl Wound {
     pub fn new(
         target: NodeRef<Node3D>,
         rid: Rid,
-        blade: &Blade,
+        blade: &TipBody,
         stab: Stab,
         speed: f32,
         world: &mut World,
@@ -86,7 +86,7 @@ impl Wound {
     }
 
     /// For a blade in a socket, which takes a light, loose target along. `None` for any other.
-    pub fn carry_target(&mut self, blade: &Blade, world: &mut World) -> Option<()> {
+    pub fn carry_target(&mut self, blade: &TipBody, world: &mut World) -> Option<()> {
         let body = self
             .body
             .filter(|_| self.has_entered && blade.body == self.blade)?;
@@ -118,7 +118,7 @@ impl Wound {
     }
 
     /// `None` once the point is out.
-    pub fn step(&mut self, blade: &Blade, flesh: &Flesh, world: &mut World) -> Option<()> {
+    pub fn step(&mut self, blade: &TipBody, flesh: &Flesh, world: &mut World) -> Option<()> {
         self.put_target_down(world);
         let target = self
             .target_pose(world)
@@ -224,7 +224,7 @@ impl Wound {
             .for_each(|body| server::wake(body.rid));
     }
 
-    fn try_to_seat(&mut self, blade: &Blade, target: &Pose, world: &mut World) -> Option<()> {
+    fn try_to_seat(&mut self, blade: &TipBody, target: &Pose, world: &mut World) -> Option<()> {
         let is_held = |body: BodyHandle| world.bodies.controller(body.id) == Controller::Hand;
         let is_swung = world
             .assemblies
@@ -260,7 +260,7 @@ impl Wound {
         )
     }
 
-    fn weld_in_engine(&mut self, blade: &Blade, target: &Pose, world: &World) -> Option<()> {
+    fn weld_in_engine(&mut self, blade: &TipBody, target: &Pose, world: &World) -> Option<()> {
         let is_loose = |body: BodyHandle| server::fixed_mode(body.rid).is_none();
         if self.joint.is_none()
             && let Some(body) = self.body.filter(|body| is_loose(*body))
