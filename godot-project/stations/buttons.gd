@@ -14,6 +14,9 @@ func _equip(is_here: bool) -> void:
 	for paddle: Area3D in get_tree().get_nodes_in_group(&"pizza_paddles"):
 		paddle.visible = is_here
 		paddle.collision_layer = 1 if is_here else 0
+	# The paddles go through buttons and tables, and a solid hand would be left behind.
+	for hand: HeftHand in [player.left_hand, player.right_hand]:
+		(hand.get_node(^"Body") as HeftHandBody).enabled = not is_here
 
 
 func _on_pressed() -> void:

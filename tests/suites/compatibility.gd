@@ -3,6 +3,7 @@ extends "res://support/suite.gd"
 ## docs/development.md says how to extend the fixtures.
 
 const Api := preload("res://fixtures/api.gd")
+const SAVED_BY_0_1 := "res://fixtures/saved_by_0_1.tscn"
 
 
 func test_the_released_api_is_unchanged():
@@ -18,7 +19,41 @@ func test_the_released_api_is_unchanged():
 
 
 func test_a_saved_scene_gives_back_every_property():
-	var packed: PackedScene = load(Api.EVERY_PROPERTY)
+	var saved := check_nothing_is_lost(Api.EVERY_PROPERTY)
+	var all := []
+	for type in Api.classes():
+		all += Api.saved_properties_of(type).map(func(p): return "%s.%s" % [type, p.name])
+	check_equal("not in the scene", all.filter(func(property): return property not in saved), [])
+
+
+func test_that_scene_runs_when_enabled():
+	var scene: Node = load(Api.EVERY_PROPERTY).instantiate()
+	add_child(scene)
+	await ticks(2)
+	for type in Api.classes():
+		scene.get_node(type).enabled = true
+	await seconds(0.5)
+	var placed := scene.find_children("*", "Node3D")
+	check("every pose is finite", placed.all(func(node): return node.global_transform.is_finite()))
+
+
+func test_a_scene_saved_by_the_first_release_opens_whole_and_plays():
+	check_nothing_is_lost(SAVED_BY_0_1)
+	add_floor()
+	right.place(at(0.3, 1.2, -0.3))
+	var level: Node = load(SAVED_BY_0_1).instantiate()
+	add_child(level)
+	await seconds(0.3)
+	right.grip = 1.0
+	await seconds(0.1)
+	left.inputs.primary = Vector2(0, 1)
+	await seconds(1.0)
+	check_near("m walked with the cube", -level.get_node("Grabbable").position.z - 0.3, 1.5, 0.1)
+
+
+## Returns each saved property, as `Class.name`.
+func check_nothing_is_lost(path: String) -> Array:
+	var packed: PackedScene = load(path)
 	var scene := packed.instantiate()
 	var state := packed.get_state()
 	var saved := []
@@ -34,23 +69,9 @@ func test_a_saved_scene_gives_back_every_property():
 			if not Api.is_same_value(node.get(property), value):
 				lost.append(saved.back())
 	scene.free()
-	var all := []
-	for type in Api.classes():
-		all += Api.saved_properties_of(type).map(func(p): return "%s.%s" % [type, p.name])
 	check_at_least("properties", saved.size(), 1)
 	check_equal("lost", lost, [])
-	check_equal("not in the scene", all.filter(func(property): return property not in saved), [])
-
-
-func test_that_scene_runs_when_enabled():
-	var scene: Node = load(Api.EVERY_PROPERTY).instantiate()
-	add_child(scene)
-	await ticks(2)
-	for type in Api.classes():
-		scene.get_node(type).enabled = true
-	await seconds(0.5)
-	var placed := scene.find_children("*", "Node3D")
-	check("every pose is finite", placed.all(func(node): return node.global_transform.is_finite()))
+	return saved
 
 
 func flatten(tree: Dictionary, prefix := "") -> Dictionary:

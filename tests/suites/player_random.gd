@@ -3,7 +3,7 @@ extends "res://suites/player/suite.gd"
 
 const Level := preload("res://suites/player/level.gd")
 
-const DEFAULT_TICKS := 3000
+const DEFAULT_SECONDS := 40
 const ROUND_TICKS := 1500
 ## In m/s. A fall from the highest place in the level, after a kick or a swing, stays under it.
 const LAUNCH_SPEED := 12.0
@@ -24,10 +24,9 @@ func test_the_player_is_safe():
 	var wanted := int(OS.get_environment("HEFT_RANDOM_TICKS"))
 	var first_tick := Engine.get_physics_frames()
 	time_limit = INF
-	while (
-		Engine.get_physics_frames() < first_tick + (wanted if wanted > 0 else DEFAULT_TICKS)
-		and not _fault
-	):
+	if wanted <= 0:
+		wanted = DEFAULT_SECONDS * Engine.physics_ticks_per_second
+	while Engine.get_physics_frames() < first_tick + wanted and not _fault:
 		await _play_a_round()
 	note("ticks", Engine.get_physics_frames() - first_tick)
 	note("top m/s of a bystander", _counts.top_speed)

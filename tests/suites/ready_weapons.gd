@@ -10,12 +10,20 @@ func add_player() -> void:
 ## Takes a floating thing by one of its nodes.
 func pick_up(player_hand: Hand, body: RigidBody3D, grip := ^"Grip") -> void:
 	var pose: Transform3D = body.get_node(grip).global_transform
+	await grip_at(player_hand, rig.transform.affine_inverse() * pose)
+	check("%s is taken" % body.name, body.is_held())
+
+
+## Closes a hand among floating things. It is not solid on the way, which would be a punch.
+func grip_at(player_hand: Hand, pose: Transform3D) -> void:
+	var fist = rig.get_node("Left/Hand/Body" if player_hand == left else "Right/Hand/Body")
+	fist.enabled = false
 	player_hand.grip = 0.0
-	player_hand.place(rig.transform.affine_inverse() * pose)
-	await ticks(4)
+	player_hand.place(pose)
+	await seconds(0.1)
 	player_hand.grip = 1.0
 	await seconds(0.3)
-	check("%s is taken" % body.name, body.is_held())
+	fist.enabled = true
 
 
 func float_scene(title: String, pose: Transform3D):
@@ -105,12 +113,8 @@ func test_the_spear_is_thrust_through_the_front_hand_and_thrown():
 	add(&"HeftStabbable", {}, target)
 	var spear = float_scene("spear", at(0.3, 1.3, -0.6))
 	var tip = spear.get_node("Tip")
-	right.place(at(0.3, 1.3, 0.1))
-	left.place(at(0.3, 1.3, -0.6))
-	await ticks(4)
-	for player_hand in [right, left]:
-		player_hand.grip = 1.0
-		await seconds(0.3)
+	await grip_at(right, at(0.3, 1.3, 0.1))
+	await grip_at(left, at(0.3, 1.3, -0.6))
 	await slide(right, Vector3(0.3, 1.3, -0.4), 3.0)
 	await seconds(0.2)
 	check_between("m deep", tip.get_depth(), 0.15, 0.21)

@@ -193,10 +193,20 @@ impl Grasp {
 
     /// Where the hands would have the body.
     pub fn target(&self, hands: &PerHand<Pose>) -> Pose {
-        let mut offsets = self.offsets();
         if self.count < MAX_HANDS {
-            return hands[0] * offsets[0].inverse();
+            // A fetched body's way starts in the world, so a turn of the wrist must not swing it.
+            let from = self
+                .fetch
+                .map_or(self.grips[0].from, |(from, _)| from.inv_mul(&hands[0]));
+            return hands[0]
+                * HandOffset {
+                    from,
+                    ..self.grips[0]
+                }
+                .offset()
+                .inverse();
         }
+        let mut offsets = self.offsets();
         offsets[1].translation += self.slid(hands) - self.grips[1].to.translation;
         let held = offsets[1].translation - offsets[0].translation;
         let apart = hands[1].translation - hands[0].translation;

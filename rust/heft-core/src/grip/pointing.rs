@@ -50,17 +50,16 @@ impl<Id: Copy + PartialEq> Pointer<Id> {
             .iter()
             .min_by(|a, b| rank(a).total_cmp(&rank(b)))
             .map(|(id, _)| *id);
-        self.candidate = best.map(|id| {
-            (
-                id,
-                self.candidate
-                    .filter(|(last, _)| *last == id)
-                    .map_or(0.0, |(_, dwell)| dwell + seconds),
-            )
-        });
-        let kept = self
-            .chosen
-            .filter(|chosen| seen.iter().any(|(id, _)| id == chosen));
+        let is_seen = |thing: &Id| seen.iter().any(|(id, _)| id == thing);
+        let kept = self.chosen.filter(is_seen);
+        // With nothing chosen, a hand that trembles between two things dwells on both.
+        let goes_on = |last: &Id| Some(*last) == best || (kept.is_none() && is_seen(last));
+        let dwell = self
+            .candidate
+            .filter(|(last, _)| goes_on(last))
+            .map_or(0.0, |(_, dwell)| dwell + seconds);
+        self.candidate = best.map(|id| (id, dwell));
+
         self.chosen = self
             .candidate
             .filter(|(_, dwell)| *dwell >= DWELL_SECONDS)

@@ -93,7 +93,9 @@ impl Track {
             .translation
             .abs_diff_eq(self.last_seen.translation, noise)
             || !pose.rotation.abs_diff_eq(self.last_seen.rotation, 1e-5);
-        if clock.ticks_in_frame != 1 && (moving || self.was_moving) {
+        // A teleport can come at any moment, and says nothing of when a moving thing is moved.
+        let is_teleport = || self.was_moving && !self.could_reach(&pose, limits, clock);
+        if clock.ticks_in_frame != 1 && (moving || self.was_moving) && !is_teleport() {
             self.per_frame = moving == (clock.ticks_in_frame == 0);
         }
         (self.last_seen, self.was_moving) = (pose, moving);
