@@ -5,7 +5,7 @@ extends "res://support/suite.gd"
 func test_three_steps():
 	# The rig brings its own origin, camera and controllers, which follow the scripted trackers.
 	origin.free()
-	right.place(at(0.2, 0.85, -0.5))
+	right.place(at(0.29, 0.87, -0.5))
 	add_floor()
 	add_body(&"StaticBody3D", Shapes.box(Vector3(0.4, 0.05, 0.3)), at(0.2, 0.75, -0.5))
 	add_child(load("res://addons/heft/scenes/player.tscn").instantiate())
