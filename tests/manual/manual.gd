@@ -3,6 +3,7 @@ extends "res://support/suite.gd"
 ## An error or a warning from any of them fails the test.
 
 const PAGES := "res://manual/pages"
+const SCENES := "res://addons/heft/scenes/%s.tscn"
 
 
 func test_every_snippet_runs():
@@ -55,11 +56,16 @@ func furnish(node: Node, source: String, level: Node) -> void:
 	give_shape(node)
 	for property in node.get_script().get_script_property_list():
 		if property.hint == PROPERTY_HINT_NODE_TYPE:
-			node.set(property.name, give_shape(add(property.hint_string, {}, level)))
+			var is_rig: bool = property.hint_string == "HeftRig"
+			var made: Node = (
+				load(SCENES % "player").instantiate() if is_rig else create(property.hint_string)
+			)
+			level.add_child(give_shape(made))
+			node.set(property.name, made)
 	var child := RegEx.create_from_string(":\\s*(\\w+)\\s*=\\s*\\$(\\w+)")
 	for found in child.search_all(source):
 		var title := found.get_string(2)
-		var path := "res://addons/heft/scenes/%s.tscn" % title.to_snake_case()
+		var path := SCENES % title.to_snake_case()
 		var is_ready_scene := ResourceLoader.exists(path)
 		var made: Node = (
 			load(path).instantiate() if is_ready_scene else give_shape(create(found.get_string(1)))

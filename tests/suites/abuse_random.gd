@@ -20,6 +20,7 @@ var _player := Player.new(self)
 var _ledger := Ledger.new()
 var _fault := ""
 var _top_speed := 0.0
+var _engine_faults := []
 
 
 func test_nothing_breaks():
@@ -33,6 +34,8 @@ func test_nothing_breaks():
 	while Engine.get_physics_frames() < last_tick and _fault.is_empty():
 		await _play_a_round()
 		object_counts.append(Performance.get_monitor(Performance.OBJECT_COUNT))
+	_inspect_log()
+	accept_messages(_engine_faults)
 	note("ticks", Engine.get_physics_frames() - first_tick)
 	note("deeds", _player.deed_count)
 	note("top m/s", _top_speed)
@@ -105,9 +108,17 @@ func _fail(fault: String) -> void:
 		_fault = "%s; after %s" % [fault, "; ".join(_player.last_deeds)]
 
 
-func _inspect() -> void:
+## Godot's joint nodes lose track of their own signals when their bodies come and go.
+func _inspect_log() -> void:
 	for message in take_messages():
-		_fail("logged: " + message)
+		if "'Joint3D::_body_exit_tree'" in message:
+			_engine_faults.append(message)
+		else:
+			_fail("logged: " + message)
+
+
+func _inspect() -> void:
+	_inspect_log()
 	var nodes := _living_nodes()
 	for node in nodes:
 		if node is RigidBody3D and node.is_inside_tree():
@@ -158,5 +169,4 @@ func _audit() -> void:
 	await ticks(3)
 	for change in _ledger.find_changes():
 		_fail(change)
-	for message in take_messages():
-		_fail("logged: " + message)
+	_inspect_log()

@@ -1,6 +1,8 @@
 extends "res://suites/player/suite.gd"
 ## Each ready tool and weapon, played through the ready player.
 
+const Controller := preload("res://addons/heft/rig/simulated_controller.gd")
+
 
 func add_player() -> void:
 	add_floor()
@@ -86,6 +88,23 @@ func test_the_pistol_fires_runs_dry_and_is_reloaded_and_racked():
 	await seconds(0.3)
 	await press(&"trigger")
 	check_equal("hits after reloading", hits.size(), 3)
+
+
+func test_the_pistol_points_along_the_aim_and_leaves_the_hand_free_in_a_pause():
+	await add_player()
+	var pistol = float_scene("pistol", at(0.2, 1.3, -0.6)).get_node("Pistol")
+	await pick_up(right, pistol)
+	await reach(right, Controller.grip_for(at(0.2, 1.3, -0.5)))
+	await seconds(0.1)
+	check_near("barrel", pistol.basis.z, Vector3.BACK, 0.01)
+	var shown := func(): return rig.right_hand.get_node("Body").global_position
+	get_tree().paused = true
+	await reach(right, right.pose.translated(Vector3.LEFT * 0.3))
+	check_near("the hand in a pause", shown.call(), right.position, 0.005)
+	get_tree().paused = false
+	await seconds(0.4)
+	check("it is still held", pistol.is_held())
+	check_near("its grip", pistol.get_node("Grip").global_position, shown.call(), 0.005)
 
 
 func test_the_bow_takes_an_arrow_from_the_hand_and_shoots_it_into_a_target():

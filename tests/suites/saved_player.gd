@@ -56,6 +56,25 @@ func test_things_come_back_to_the_same_grips_wherever_the_hands_have_gone():
 	check_near("grip on the crate", grips_in(level)[1], grips[1], 0.005)
 
 
+func test_a_rider_is_put_back_on_the_board():
+	await add_rig(Transform3D(), "player")
+	var level = add(&"Node3D")
+	place("water", Transform3D(), level)
+	var board = place("paddle_board", at(3, 0, 0), level).get_node("Board")
+	var path: NodePath = level.get_path_to(board)
+	rig.riding.get_on(board)
+	await seconds(0.5)
+	var state: Dictionary = rig.get_node("State").capture(level)
+	var scene := copy_of(level)
+	level.free()
+	level = scene.instantiate()
+	add_child(level)
+	rig.get_node("State").restore(state, level)
+	await seconds(0.5)
+	check_equal("board", rig.riding.get_board(), level.get_node(path))
+	check_near("feet", rig.locomotion.get_feet(), state.spot.origin, 0.1)
+
+
 func test_what_is_missing_is_named_and_the_rest_is_restored():
 	add_floor()
 	await add_rig(Transform3D(), "player")

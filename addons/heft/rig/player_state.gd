@@ -1,5 +1,5 @@
 extends Node
-## What a saved game needs of the player: where they stand, and what they hold and wear.
+## What a saved game needs of the player: where they stand, and what they hold, wear and ride.
 ##
 ## Things are named by their paths under a level, so they are found again in a loaded copy of it.
 
@@ -20,7 +20,11 @@ func capture(level: Node) -> Dictionary:
 		if socket.item != null and level.is_ancestor_of(socket.item):
 			worn[_rig.get_path_to(socket)] = level.get_path_to(socket.item)
 	var spot := Transform3D(_rig.locomotion.get_heading(), _rig.locomotion.get_feet())
-	return {&"spot": spot, &"held": held, &"worn": worn}
+	var state := {&"spot": spot, &"held": held, &"worn": worn}
+	var board := _rig.riding.get_board()
+	if board != null and level.is_ancestor_of(board):
+		state[&"board"] = level.get_path_to(board)
+	return state
 
 
 ## Call it once the loaded level is in the scene tree.
@@ -29,6 +33,9 @@ func restore(state: Dictionary, level: Node) -> void:
 		push_warning("%s: restore() needs a dictionary that capture() returned." % get_path())
 		return
 	_rig.teleport(state[&"spot"])
+	var board := _find(level, state[&"board"]) as PaddleBoard if &"board" in state else null
+	if board != null:
+		_rig.riding.get_on(board)
 	var worn: Dictionary = state[&"worn"]
 	for path: NodePath in worn:
 		var socket := _find(_rig, path) as HeftSocket

@@ -89,8 +89,12 @@ func get_view_fade() -> float:
 func _follow_world_scale() -> void:
 	if not is_equal_approx(_heft_shown_scale, XRServer.world_scale):
 		for side: String in ["Left/", "Right/"]:
-			for path: String in ["Model", "Presser", "Hand/Body/Shape", "Hand/Body/Skeleton"]:
-				var part := get_node_or_null(side + path) as Node3D
+			var parts: Array[Node] = [
+				get_node_or_null(side + "Model"), get_node_or_null(side + "Presser")
+			]
+			if has_node(side + "Hand/Body"):
+				parts += get_node(side + "Hand/Body").find_children("*", "Node3D", false, false)
+			for part: Node3D in parts:
 				if part != null:
 					part.transform = part.transform.scaled(
 						Vector3.ONE * XRServer.world_scale / _heft_shown_scale

@@ -58,7 +58,7 @@ func find_changes() -> Array[String]:
 func _read(body: RigidBody3D) -> Dictionary:
 	var rid := body.get_rid()
 	var settings := {
-		exceptions = body.get_collision_exceptions().size(),
+		exceptions = body.get_collision_exceptions(),
 		visual = body.get_node("Visual").transform,
 		overlay = body.get_node("Visual").material_overlay,
 		server_mode = PhysicsServer3D.body_get_mode(rid),

@@ -130,6 +130,11 @@ func _some_node(type: StringName):
 	return _pick(candidates) if candidates else null
 
 
+## Anything else earns a warning, which is for the tests of bad set-ups.
+func _can_seat(socket: Node, body: Node) -> bool:
+	return not ("value" in body or body is HeftHandBody or body.is_ancestor_of(socket))
+
+
 func _call_a_method(node: Node) -> void:
 	if not _test.is_heft(node) or not node.is_inside_tree():
 		return
@@ -143,7 +148,7 @@ func _call_a_method(node: Node) -> void:
 				arguments.append(_test.random_direction() * 5.0)
 			_:
 				arguments.append(type_convert(_rng.randf(), argument.type))
-	if null in arguments:
+	if null in arguments or (method.name == "insert" and not _can_seat(node, arguments[0])):
 		return
 	if method.name in ["grab", "grab_from_pose"]:
 		if not arguments[0].has_method("is_held"):
@@ -182,6 +187,9 @@ func _displace(node: Node) -> void:
 	if node is RigidBody3D and node.is_inside_tree():
 		_log("displace", node)
 		var place := Vector3(_rng.randf_range(0, 35), _rng.randf_range(2, 4), 0)
+		# That far out on a tumbling body, a mechanism would rightly go at any speed.
+		if node.get_parent() is RigidBody3D:
+			place = node.get_parent().global_position + 0.3 * _test.random_direction()
 		as_busy(node, _test.move_now.bind(node, Transform3D(node.global_basis, place)))
 
 
@@ -222,6 +230,8 @@ func _change_a_setting(node: Node) -> void:
 		value = not value
 	elif property.type == TYPE_OBJECT and property.class_name != &"Node3D":
 		value = _some_node(property.class_name)
+		if property.name == "item" and value != null and not _can_seat(node, value):
+			return
 	elif property.hint == PROPERTY_HINT_ENUM:
 		value = _rng.randi() % hints.size()
 	elif property.hint == PROPERTY_HINT_RANGE and property.type in [TYPE_INT, TYPE_FLOAT]:
@@ -235,7 +245,8 @@ func _disable(node: Node) -> void:
 	_log("disable", node)
 	if "enabled" in node and _rng.randf() < 0.5:
 		as_busy(node, node.set.bind("enabled", false))
-	else:
+	# Godot Physics logs an error of its own for a game's joint to a disabled body.
+	elif _test.is_jolt() or node.name not in [&"Handle", &"Link"]:
 		var mode = _pick([Node.PROCESS_MODE_DISABLED, Node.PROCESS_MODE_ALWAYS])
 		as_busy(node, node.set.bind("process_mode", mode))
 

@@ -77,6 +77,13 @@ class Assemblies:
 		put("hand", _at(0.2 * _swell(), 1, 0, Basis(Vector3.UP, _swell())))
 		if has("grabbable") and parts.grabbable.get_parent() == parts.handle:
 			_keep_holding("hand", "handle")
+		# A game that moves one jointed body moves the other, or the engine flings them together.
+		if has("handle") and has("link"):
+			var seat: Transform3D = parts.handle.global_transform.translated_local(
+				Vector3.DOWN * 0.2
+			)
+			if seat.origin.distance_to(parts.link.global_position) > 0.5:
+				put("link", root.global_transform.affine_inverse() * seat)
 
 
 class Hinges:

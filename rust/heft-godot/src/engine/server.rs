@@ -55,8 +55,11 @@ pub fn set_velocity(node: &Gd<RigidBody3D>, velocity: Velocity) {
     }
 }
 
-/// `arm` is from the body's origin, in global axes.
+/// `arm` is from the body's origin, in global axes. A disabled body has no space, and takes none.
 pub fn apply_impulse(body: Rid, impulse: Vec3, arm: Vec3) {
+    if space(body).is_invalid() {
+        return;
+    }
     PhysicsServer3D::singleton()
         .body_apply_impulse_ex(body, vector3(impulse))
         .position(vector3(arm))

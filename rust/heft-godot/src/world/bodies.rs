@@ -52,6 +52,11 @@ impl Bodies {
             .filter(|handle| self.get(*handle).is_some())
     }
 
+    /// Also answers for a body that has left the tree, while its record lasts.
+    pub fn last_handle(&self, id: InstanceId) -> Option<BodyHandle> {
+        self.handles.get(&id).copied()
+    }
+
     pub fn get(&self, body: BodyHandle) -> Option<&BodyRecord> {
         self.records
             .get(body.key)

@@ -17,7 +17,7 @@ const CLEARANCE: f32 = 0.01;
 pub(super) struct Releases {
     /// The seconds since each body was let go. It is by node, so that it lasts through a reparent.
     let_go: FxHashMap<InstanceId, f32>,
-    parting: Vec<BodyHandle>,
+    parting: Vec<InstanceId>,
 }
 
 impl World {
@@ -62,15 +62,15 @@ impl World {
                 self.bodies.give_back(body, |borrowed| *borrowed == joined);
             }
         }
-        if !self.releases.parting.contains(&body) {
-            self.releases.parting.push(body);
+        if !self.releases.parting.contains(&body.id) {
+            self.releases.parting.push(body.id);
         }
     }
 
     pub fn step_releases(&mut self) {
         let mut releases = std::mem::take(&mut self.releases);
         releases.let_go.retain(|id, seconds| {
-            let Some(body) = self.bodies.find(*id) else {
+            let Some(body) = self.follow_or_release(*id) else {
                 return false;
             };
             *seconds += self.dt();
@@ -79,10 +79,25 @@ impl World {
             }
             self.end_clear_exceptions(body, ExceptionReason::Player) || *seconds < WAKEFUL_SECONDS
         });
-        releases
-            .parting
-            .retain(|body| self.end_clear_exceptions(*body, ExceptionReason::Parting));
+        releases.parting.retain(|id| {
+            self.follow_or_release(*id)
+                .is_some_and(|body| self.end_clear_exceptions(body, ExceptionReason::Parting))
+        });
         self.releases = releases;
+    }
+
+    /// The body's handle, through a reparent too. One that is out of the tree is clear of everything.
+    fn follow_or_release(&mut self, id: InstanceId) -> Option<BodyHandle> {
+        let body = self.bodies.enter(id);
+        if body.is_none()
+            && let Some(left) = self.bodies.last_handle(id)
+        {
+            self.bodies.give_back(left, |borrowed| {
+                borrowed.is_exception(ExceptionReason::Player)
+                    || borrowed.is_exception(ExceptionReason::Parting)
+            });
+        }
+        body
     }
 
     /// An exception that the game has made is the game's to end.

@@ -6,7 +6,7 @@ use heft_core::math::{Pose, blend, ease};
 
 use super::hand::Hand;
 use super::{Holding, draw};
-use crate::engine::Placement;
+use crate::engine::{self, Placement};
 use crate::world::{Event, World};
 
 /// A hand takes this long to go from one of those places to another.
@@ -124,6 +124,11 @@ impl Holding {
     }
 
     fn place_of(&self, hand: &Hand, world: &World) -> Option<(InstanceId, Pose)> {
+        // What it holds stands still in a pause, while the player needs the hand for a menu.
+        let is_running = |body| engine::node::<Node>(body).is_some_and(|node| node.can_process());
+        if world.paused && !hand.held.is_some_and(is_running) {
+            return None;
+        }
         if let Some(climb) = &hand.climb {
             return Some((climb.hold.id(), climb.frame()? * climb.anchor * climb.shown));
         }
