@@ -11,6 +11,9 @@ const DEEDS_A_TICK := 0.1
 ## Twice the speed of a sword's tip at Jolt's greatest spin, and then some.
 const RUNAWAY_SPEED := 120.0
 const BOUNDS := AABB(Vector3(-15, -8, -20), Vector3(90, 30, 40))
+## Godot's joints lose track of their own signals when their bodies come and go, and the player
+## offers sockets things that they must refuse.
+const EXPECTED := ["'Joint3D::_body_exit_tree'", "so it cannot be seated"]
 
 ## Where the player puts what it reparents.
 var loose_parts: Node3D
@@ -20,7 +23,7 @@ var _player := Player.new(self)
 var _ledger := Ledger.new()
 var _fault := ""
 var _top_speed := 0.0
-var _engine_faults := []
+var _expected_messages := []
 
 
 func test_nothing_breaks():
@@ -35,7 +38,7 @@ func test_nothing_breaks():
 		await _play_a_round()
 		object_counts.append(Performance.get_monitor(Performance.OBJECT_COUNT))
 	_inspect_log()
-	accept_messages(_engine_faults)
+	accept_messages(_expected_messages)
 	note("ticks", Engine.get_physics_frames() - first_tick)
 	note("deeds", _player.deed_count)
 	note("top m/s", _top_speed)
@@ -108,11 +111,10 @@ func _fail(fault: String) -> void:
 		_fault = "%s; after %s" % [fault, "; ".join(_player.last_deeds)]
 
 
-## Godot's joint nodes lose track of their own signals when their bodies come and go.
 func _inspect_log() -> void:
 	for message in take_messages():
-		if "'Joint3D::_body_exit_tree'" in message:
-			_engine_faults.append(message)
+		if EXPECTED.any(func(text): return text in message):
+			_expected_messages.append(message)
 		else:
 			_fail("logged: " + message)
 

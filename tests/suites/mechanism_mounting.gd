@@ -39,6 +39,24 @@ func test_a_lid_stays_on_a_falling_chest():
 	check("both sleep", chest.sleeping and lid.sleeping)
 
 
+func test_a_lid_gains_no_speed_when_its_spinning_chest_is_teleported():
+	var settings := {gravity_scale = 0.0, angular_velocity = Vector3(0, 3, 0)}
+	var chest = add_body(&"RigidBody3D", Shapes.cube(0.5), at(0, 2, 0), settings)
+	var lid = add_part(
+		&"VelocityHinge",
+		Vector3(0.5, 0.04, 0.5),
+		Vector3.ZERO,
+		{position = Vector3.UP * 0.3},
+		chest
+	)
+	await seconds(0.2)
+	var speed := peak(func(): return lid.linear_velocity.length())
+	await ticked
+	chest.position.x += 40.0
+	await seconds(0.2)
+	check_at_most("m/s of the lid", speed.value, 0.1)
+
+
 func test_what_it_was_built_into_does_not_jam_it():
 	var cabinet = add_body(&"StaticBody3D", Shapes.cube(0.5), at(0, 1.1, 0))
 	add_body(&"StaticBody3D", Shapes.cube(1.0), at(0.7, 1.1, 0))

@@ -130,11 +130,6 @@ func _some_node(type: StringName):
 	return _pick(candidates) if candidates else null
 
 
-## Anything else earns a warning, which is for the tests of bad set-ups.
-func _can_seat(socket: Node, body: Node) -> bool:
-	return not ("value" in body or body is HeftHandBody or body.is_ancestor_of(socket))
-
-
 func _call_a_method(node: Node) -> void:
 	if not _test.is_heft(node) or not node.is_inside_tree():
 		return
@@ -148,7 +143,7 @@ func _call_a_method(node: Node) -> void:
 				arguments.append(_test.random_direction() * 5.0)
 			_:
 				arguments.append(type_convert(_rng.randf(), argument.type))
-	if null in arguments or (method.name == "insert" and not _can_seat(node, arguments[0])):
+	if null in arguments:
 		return
 	if method.name in ["grab", "grab_from_pose"]:
 		if not arguments[0].has_method("is_held"):
@@ -230,8 +225,6 @@ func _change_a_setting(node: Node) -> void:
 		value = not value
 	elif property.type == TYPE_OBJECT and property.class_name != &"Node3D":
 		value = _some_node(property.class_name)
-		if property.name == "item" and value != null and not _can_seat(node, value):
-			return
 	elif property.hint == PROPERTY_HINT_ENUM:
 		value = _rng.randi() % hints.size()
 	elif property.hint == PROPERTY_HINT_RANGE and property.type in [TYPE_INT, TYPE_FLOAT]:

@@ -77,6 +77,7 @@ class Assemblies:
 		put("hand", _at(0.2 * _swell(), 1, 0, Basis(Vector3.UP, _swell())))
 		if has("grabbable") and parts.grabbable.get_parent() == parts.handle:
 			_keep_holding("hand", "handle")
+		_drop_a_loose_joint()
 		# A game that moves one jointed body moves the other, or the engine flings them together.
 		if has("handle") and has("link"):
 			var seat: Transform3D = parts.handle.global_transform.translated_local(
@@ -84,6 +85,14 @@ class Assemblies:
 			)
 			if seat.origin.distance_to(parts.link.global_position) > 0.5:
 				put("link", root.global_transform.affine_inverse() * seat)
+
+	## With only one of its bodies, a joint pins that to the world, however far it is then moved.
+	func _drop_a_loose_joint() -> void:
+		if has("joint"):
+			var joint: Joint3D = parts.joint
+			if not (joint.has_node(joint.node_a) and joint.has_node(joint.node_b)):
+				joint.node_a = NodePath()
+				joint.node_b = NodePath()
 
 
 class Hinges:

@@ -81,11 +81,12 @@ impl Mount {
         let simulated = self
             .carrier
             .and_then(Movable::of)
-            .map(|carrier| carrier.get_rid())
-            .filter(|rid| server::fixed_mode(*rid).is_none());
-        match simulated.and_then(Rigid::read).zip(self.placement()) {
-            Some((carrier, Placement { pose: start, .. })) => {
-                let center: Vec3 = carrier.placement.pose.transform_point(carrier.center);
+            .filter(|carrier| server::fixed_mode(carrier.get_rid()).is_none())
+            .and_then(|carrier| Rigid::read(carrier.get_rid()).zip(Placement::of_node(&carrier)));
+        match simulated.zip(self.placement()) {
+            Some(((carrier, shown), Placement { pose: start, .. })) => {
+                // By the node, as `start` is. The server may not have heard of a teleport yet.
+                let center: Vec3 = shown.pose.transform_point(carrier.center);
                 let end = match carrier.is_sleeping() {
                     true => start,
                     false => {

@@ -11,7 +11,7 @@ use super::PlayerProfile;
 use super::climbing::Climber;
 use super::terrain::TerrainCache;
 use crate::engine::convert::{vec3, vector3};
-use crate::engine::{self, NodeRef, Placement, Search, character, space_of, xr};
+use crate::engine::{self, NodeRef, Placement, Search, character, server, space_of, xr};
 use crate::systems::endurance::EnergyPools;
 use crate::systems::holding::Holding;
 use crate::world::{BodyHandle, ExceptionReason, Override, PlayerPresence, World};
@@ -139,7 +139,9 @@ impl PlayerBody {
         world: &mut World,
     ) -> Option<()> {
         let (order, jump_speed) = (self.order.take(), std::mem::take(&mut self.jump_speed));
-        if !self.profile.enabled || engine::is_disabled(self.node.get()?) {
+        // Godot takes a disabled character out of its space.
+        let is_simulated = server::space(self.character.rid).is_valid();
+        if !self.profile.enabled || engine::is_disabled(self.node.get()?) || !is_simulated {
             (self.left_at, self.fade) = (None, 0.0);
             self.retire(world);
             return None;
