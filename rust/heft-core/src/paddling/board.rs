@@ -153,9 +153,10 @@ impl Board {
         velocity += lift.unwrap_or_default();
 
         self.in_water = lift.is_some();
-        self.cap_seconds = match lift {
-            Some(_) => CAP_SECONDS,
-            None => self.cap_seconds - dt,
+        // A blade can be in the water while the board is not, and must not spin it without bound.
+        self.cap_seconds = match self.in_water || stroked {
+            true => CAP_SECONDS,
+            false => self.cap_seconds - dt,
         };
         let capped = self.capped(settings, velocity);
         if !capped.is_finite() || !(self.in_water || stroked || capped != velocity) {

@@ -47,6 +47,13 @@ impl World {
 
     /// Lets `body` collide again with `from`, or with all that it was joined to, once it is clear.
     pub fn part(&mut self, body: BodyHandle, from: Option<Rid>) {
+        let Some(body) = self.bodies.find(body.id) else {
+            // It has left the tree, and must not bring these back with it.
+            let left = self.bodies.last_handle(body.id).unwrap_or(body);
+            return self.bodies.give_back(left, |borrowed| {
+                borrowed.is_exception(ExceptionReason::Joined)
+            });
+        };
         for joined in self.exceptions_of(body, ExceptionReason::Joined) {
             if let Override::Exception { other, node, .. } = joined
                 && from.is_none_or(|from| from == other)
