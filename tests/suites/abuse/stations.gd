@@ -78,19 +78,14 @@ class Assemblies:
 		if has("grabbable") and parts.grabbable.get_parent() == parts.handle:
 			_keep_holding("hand", "handle")
 		_drop_a_loose_joint()
-		# A game that moves one jointed body moves the other, or the engine flings them together.
-		if has("handle") and has("link"):
-			var seat: Transform3D = parts.handle.global_transform.translated_local(
-				Vector3.DOWN * 0.2
-			)
-			if seat.origin.distance_to(parts.link.global_position) > 0.5:
-				put("link", root.global_transform.affine_inverse() * seat)
 
-	## With only one of its bodies, a joint pins that to the world, however far it is then moved.
+	## The engine flings jointed bodies together once they have been moved apart, and pins a lone one
+	## to the world. A game would undo such a joint.
 	func _drop_a_loose_joint() -> void:
 		if has("joint"):
 			var joint: Joint3D = parts.joint
-			if not (joint.has_node(joint.node_a) and joint.has_node(joint.node_b)):
+			var ends := [joint.node_a, joint.node_b].map(joint.get_node_or_null)
+			if null in ends or ends[0].global_position.distance_to(ends[1].global_position) > 0.5:
 				joint.node_a = NodePath()
 				joint.node_b = NodePath()
 

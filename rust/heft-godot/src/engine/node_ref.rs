@@ -8,6 +8,9 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 
+/// The second is for a reference that was made while the node was already on its way out.
+const EXIT_SIGNALS: [&str; 2] = ["tree_exiting", "tree_exited"];
+
 pub struct NodeRef<T: Inherits<Node>> {
     node: Gd<T>,
     has_exited: Rc<Cell<bool>>,
@@ -22,7 +25,9 @@ impl<T: Inherits<Node>> NodeRef<T> {
         let has_exited = Rc::new(Cell::new(false));
         let flag = has_exited.clone();
         let on_exit = Callable::from_fn("end_reference", move |_: &[&Variant]| flag.set(true));
-        node.upcast_mut::<Node>().connect("tree_exiting", &on_exit);
+        for signal in EXIT_SIGNALS {
+            node.upcast_mut::<Node>().connect(signal, &on_exit);
+        }
         Some(Self {
             node,
             has_exited,
@@ -45,7 +50,11 @@ impl<T: Inherits<Node>> NodeRef<T> {
 impl<T: Inherits<Node>> Drop for NodeRef<T> {
     fn drop(&mut self) {
         if self.node.is_instance_valid() {
-            (self.node.upcast_mut::<Node>()).disconnect("tree_exiting", &self.on_exit);
+            for signal in EXIT_SIGNALS {
+                self.node
+                    .upcast_mut::<Node>()
+                    .disconnect(signal, &self.on_exit);
+            }
         }
     }
 }
