@@ -42,6 +42,21 @@ func test_the_nearer_of_two_previews_takes_and_gives_up_an_item():
 	)
 
 
+func test_an_item_that_leaves_the_tree_comes_back_with_no_exception():
+	var gun = add_cube(at(0, 1, 0))
+	var item = add_body(&"RigidBody3D", Shapes.cube(0.05), at(1, 1, 0))
+	var socket = add_socket(at(0, 0.05, 0), {}, gun)
+	await hold(right, gun, gun.transform)
+	socket.insert(item)
+	await seconds(0.1)
+	remove_child(item)
+	await ticks(2)
+	item.position = Vector3(3, 1, 0)
+	add_child(item)
+	await ticks(3)
+	check_equal("exceptions", item.get_collision_exceptions() + gun.get_collision_exceptions(), [])
+
+
 func test_it_takes_on_arrival_but_not_what_was_just_drawn():
 	var socket = add_socket(at(0, 1, 0), {take_on_arrival = true})
 	var cube = add_cube(at(0, 2, 0))

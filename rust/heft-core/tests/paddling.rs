@@ -202,6 +202,20 @@ fn no_stroke_capsizes_a_board() {
 }
 
 #[test]
+fn strokes_do_not_spin_a_dry_board_past_its_cap() {
+    let mut lake = Lake::new(SIZE, 90.0, 90.0);
+    (lake.body.pose.translation.y, lake.body.gravity) = (5.0, Vec3::ZERO);
+    for _ in 0..300 {
+        let point = lake.body.pose.translation + Vec3::Z * 3.0;
+        lake.board
+            .push(&lake.body, point, Vec3::X * 400.0 * lake.dt, lake.dt);
+        lake.tick();
+    }
+    let spin = lake.body.velocity.angular.length();
+    assert!((spin - BOARD.max_angular_speed).abs() < 1e-3, "{spin}");
+}
+
+#[test]
 fn force_is_mapped_speed_times_alignment_times_submersion() {
     for seed in 0..500 {
         let rng = &mut Rng::with_seed(seed);

@@ -85,7 +85,10 @@ class Assemblies:
 		if has("joint"):
 			var joint: Joint3D = parts.joint
 			var ends := [joint.node_a, joint.node_b].map(joint.get_node_or_null)
-			if null in ends or ends[0].global_position.distance_to(ends[1].global_position) > 0.5:
+			if (
+				not ends.all(is_instance_valid)
+				or ends[0].global_position.distance_to(ends[1].global_position) > 0.5
+			):
 				joint.node_a = NodePath()
 				joint.node_b = NodePath()
 

@@ -142,8 +142,16 @@ impl World {
     fn end_clear_exceptions(&mut self, body: BodyHandle, reason: ExceptionReason) -> bool {
         let mut exceptions = self.exceptions_of(body, reason);
         exceptions.retain(|exception| {
-            let is_inside = matches!(exception, Override::Exception { node: Some(other), .. } if self.overlap([body.id, *other], CLEARANCE));
-            if !is_inside { self.bodies.give_back(body, |borrowed| borrowed == exception); }
+            let is_inside = match exception {
+                Override::Exception {
+                    node: Some(other), ..
+                } => self.overlap([body.id, *other], CLEARANCE),
+                _ => false,
+            };
+            if !is_inside {
+                self.bodies
+                    .give_back(body, |borrowed| borrowed == exception);
+            }
             is_inside
         });
         !exceptions.is_empty()
