@@ -223,7 +223,9 @@ impl HandBody {
         }
         // It starts from the grip that it was shown on, which a wall may have kept from the real hand.
         let start = hand.tracker.model.motion().start;
-        let wanted = self.placement_at(&(start * hand.shown.in_hand))?;
+        let reach = self.profile.return_distance * hand.tracker.model.world_scale();
+        let shown = Some(hand.shown.in_hand).filter(|shown| shown.translation.length() < reach);
+        let wanted = self.placement_at(&(start * shown.unwrap_or(Pose::IDENTITY)))?;
         let (collider, mask) = (
             world.collider(self.body, wanted.stretch)?,
             world.bodies.node(self.body)?.get_collision_mask(),
