@@ -246,3 +246,21 @@ fn no_walk_among_random_solids_puts_the_body_in_one() {
         }
     }
 }
+
+#[test]
+fn a_low_platform_beside_the_feet_does_not_carry_them() {
+    let mut level = Level::new();
+    level.add_box(
+        Vec3::new(2.0, 0.5, 2.0),
+        Pose::from_translation(Vec3::NEG_Z * 2.0),
+    );
+    while level.head.z > -0.9 {
+        level.tick(Vec3::NEG_Z * 0.5, Vec3::ZERO);
+    }
+    let start = level.head;
+    for _ in 0..120 {
+        level.scene.bodies_mut()[1].pose.translation += Vec3::new(0.005, -0.003, 0.0);
+        level.tick(Vec3::ZERO, Vec3::ZERO);
+        assert!(level.head.distance(start) < 0.003, "{}", level.head - start);
+    }
+}

@@ -7,7 +7,7 @@ use super::column::{Column, SHORTEST_MOVE, Sliding};
 use super::eye_height::EyeHeight;
 use super::footing::Ground;
 use super::terrain::{Solidity, Terrain};
-use crate::geometry::{SKIN, are_within, nearest};
+use crate::geometry::{SKIN, are_within, nearest, ray_cast};
 use crate::math::{Pose, twist_between};
 
 /// In m/s, as for a skydiver.
@@ -233,6 +233,21 @@ impl Player {
                     - self.base
             }
         };
+        // With only the sole's rim on it, the player is standing on something else.
+        let (from, down) = (
+            self.base + Vec3::Y * SKIN,
+            Vec3::NEG_Y * (self.hollow + 2.0 * SKIN + moved.y.abs()),
+        );
+        let is_underfoot = ray_cast(from + moved, down, &body.collider, &body.pose).is_some()
+            || terrain.ray(from, from + down, Solidity::Bulky).is_none();
+        if !is_underfoot {
+            (self.base.y, self.hollow) = (self.base.y + moved.y, self.hollow + moved.y);
+            self.ground = Some(Ground {
+                pose: body.pose,
+                ..ground
+            });
+            return Default::default();
+        }
         let belt = terrain.surfaces[index].belt * dt;
         let motion = moved + belt.at(self.base - body.pose.translation);
         // A rat that runs under the feet is no floor.
