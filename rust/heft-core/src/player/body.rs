@@ -188,6 +188,9 @@ impl Player {
             self.velocity += ride_velocity;
         }
         self.ease_eye(terrain, carried, smooth_rise, dt);
+        // What was stepped onto may sink or slide away, and the eased feet must not sink with it.
+        let floor = self.base.y - self.hollow;
+        self.eye.offset = self.eye.offset.max(start.y.min(floor) - floor);
         self.recover(terrain);
         let left = lean - trailed;
         RigMove {
