@@ -264,3 +264,21 @@ fn a_low_platform_beside_the_feet_does_not_carry_them() {
         assert!(level.head.distance(start) < 0.003, "{}", level.head - start);
     }
 }
+
+#[test]
+fn the_feet_stay_on_the_floor_when_a_step_beside_them_goes() {
+    let mut level = Level::new();
+    level.add_box(
+        Vec3::new(2.0, 0.5, 2.0),
+        Pose::from_translation(Vec3::NEG_Z * 2.0),
+    );
+    while level.head.z > -0.9 {
+        level.tick(Vec3::NEG_Z * 0.5, Vec3::ZERO);
+    }
+    let start = level.head;
+    for _ in 0..60 {
+        level.scene.bodies_mut()[1].pose.translation.z -= 0.02;
+        level.tick(Vec3::ZERO, Vec3::ZERO);
+        assert!(level.head.distance(start) < 0.003, "{}", level.head - start);
+    }
+}

@@ -386,13 +386,18 @@ impl Player {
     /// A slope moves the eye at once, and a step eases it.
     fn ease_eye(&mut self, terrain: Terrain, from: Vec3, smooth_rise: f32, dt: f32) {
         let before = from.y - self.hollow + smooth_rise;
-        if self.ground.is_some() {
+        if self.ground.is_some() || self.hollow > 0.0 {
             let below = terrain.ray(
                 self.base + Vec3::Y * SKIN,
                 self.base - Vec3::Y * self.settings.lift(),
                 Solidity::Bulky,
             );
-            self.hollow = below.map_or(0.0, |point| self.base.y - point.y);
+            let depth = below.map(|point| self.base.y - point.y);
+            // A body that falls off what its rim was on leaves the feet on the floor below.
+            self.hollow = match self.ground {
+                Some(_) => depth.unwrap_or(0.0),
+                None => depth.map_or(self.hollow, |depth| depth.min(self.hollow)),
+            };
         }
         let jump = self.base.y - self.hollow - before;
         if jump.abs()
