@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Affine3A, Quat, Vec3};
 use heft_core::dynamics::Scene;
 use heft_core::geometry::{Collider, Shape, nearest_to_point};
-use heft_core::math::Pose;
+use heft_core::math::{Pose, Velocity};
 use heft_core::player::{GroundHit, Intent, Player, Solidity, Terrain};
 
 const DT: f32 = 1.0 / 90.0;
@@ -247,8 +247,8 @@ fn no_walk_among_random_solids_puts_the_body_in_one() {
     }
 }
 
-#[test]
-fn a_low_platform_beside_the_feet_does_not_carry_them() {
+/// The player has only the rim of their soles on a platform, which then moves by `shift` each tick.
+fn assert_unmoved_beside_a_platform(shift: Vec3, ticks: usize) {
     let mut level = Level::new();
     level.add_box(
         Vec3::new(2.0, 0.5, 2.0),
@@ -258,27 +258,51 @@ fn a_low_platform_beside_the_feet_does_not_carry_them() {
         level.tick(Vec3::NEG_Z * 0.5, Vec3::ZERO);
     }
     let start = level.head;
-    for _ in 0..120 {
-        level.scene.bodies_mut()[1].pose.translation += Vec3::new(0.005, -0.003, 0.0);
+    for _ in 0..ticks {
+        level.scene.bodies_mut()[1].pose.translation += shift;
         level.tick(Vec3::ZERO, Vec3::ZERO);
         assert!(level.head.distance(start) < 0.003, "{}", level.head - start);
     }
 }
 
 #[test]
+fn a_low_platform_beside_the_feet_does_not_carry_them() {
+    assert_unmoved_beside_a_platform(Vec3::new(0.005, -0.003, 0.0), 120);
+}
+
+#[test]
 fn the_feet_stay_on_the_floor_when_a_step_beside_them_goes() {
-    let mut level = Level::new();
-    level.add_box(
-        Vec3::new(2.0, 0.5, 2.0),
-        Pose::from_translation(Vec3::NEG_Z * 2.0),
-    );
-    while level.head.z > -0.9 {
-        level.tick(Vec3::NEG_Z * 0.5, Vec3::ZERO);
-    }
-    let start = level.head;
-    for _ in 0..60 {
-        level.scene.bodies_mut()[1].pose.translation.z -= 0.02;
-        level.tick(Vec3::ZERO, Vec3::ZERO);
-        assert!(level.head.distance(start) < 0.003, "{}", level.head - start);
+    assert_unmoved_beside_a_platform(Vec3::NEG_Z * 0.02, 60);
+}
+
+#[test]
+fn the_feet_never_sink_into_the_floor_among_tumbling_crates() {
+    for seed in 0..60 {
+        let (mut rng, mut level) = (fastrand::Rng::with_seed(seed), Level::new());
+        for index in 1..=6 {
+            let size = between(&mut rng, 0.2, 0.45);
+            let place = heading(index as f32) * 0.7 + Vec3::Y * size / 2.0;
+            level.add_box(Vec3::splat(size), Pose::from_translation(place));
+            level.surfaces[index].solidity = [Solidity::Bulky, Solidity::Heavy][index % 2];
+        }
+        let (mut walk, mut tumbles) = (Vec3::ZERO, [Velocity::ZERO; 6]);
+        for tick in 0..900 {
+            if tick % 15 == 0 {
+                walk = heading(TAU * rng.f32()) * 2.0 * rng.f32() - level.head.with_y(0.0);
+                tumbles = tumbles.map(|_| {
+                    let [linear, angular] = [1.5, 8.0]
+                        .map(|most| Vec3::from([0; 3].map(|_| between(&mut rng, -most, most))));
+                    Velocity::new(linear, angular) * rng.f32().powi(3)
+                });
+            }
+            for (body, tumble) in level.scene.bodies_mut()[1..].iter_mut().zip(tumbles) {
+                body.pose = tumble.advance(&body.pose, Vec3::ZERO, DT);
+                let place = &mut body.pose.translation;
+                *place = place.clamp(Vec3::new(-0.8, 0.0, -0.8), Vec3::new(0.8, 0.3, 0.8));
+            }
+            level.tick(walk, Vec3::ZERO);
+            let feet = level.player.feet();
+            assert!(feet.y > -0.003, "seed {seed}, tick {tick}: at {feet}");
+        }
     }
 }

@@ -7,15 +7,13 @@ use super::column::{Column, SHORTEST_MOVE, Sliding};
 use super::eye_height::EyeHeight;
 use super::footing::Ground;
 use super::terrain::{Solidity, Terrain};
-use crate::geometry::{SKIN, are_within, nearest, ray_cast};
-use crate::math::{Pose, twist_between};
+use crate::geometry::{SKIN, are_within, nearest};
+use crate::math::Pose;
 
 /// In m/s, as for a skydiver.
 const TERMINAL_SPEED: f32 = 55.0;
 /// In m/s², of shoes on a floor.
 const BRAKING: f32 = 8.0;
-/// A floor that moves further in a tick has been teleported, and leaves the player behind.
-const LONGEST_RIDE: f32 = 1.0;
 /// Enough for a corner.
 const MAX_RECOVERIES: usize = 3;
 
@@ -84,7 +82,7 @@ pub struct Player {
     pub(super) column: Column,
     pub(super) sole: Column,
     /// How far the ground under its middle is below `base`.
-    hollow: f32,
+    pub(super) hollow: f32,
     is_newly_placed: bool,
     was_in_air: bool,
 }
@@ -217,89 +215,6 @@ impl Player {
             .slide(terrain, self.base, motion, sliding, None)
     }
 
-    /// Goes along with the ground. Returns its turn and its velocity.
-    fn ride(&mut self, terrain: Terrain, dt: f32) -> (f32, Vec3) {
-        let under = self.ground.and_then(|ground| {
-            Some((
-                ground,
-                terrain.iter().find(|(_, body, _)| body.id == ground.id)?,
-            ))
-        });
-        let Some((ground, (index, body, _))) = under else {
-            return Default::default();
-        };
-        let moved = match body.pose == ground.pose {
-            true => Vec3::ZERO,
-            false => {
-                body.pose
-                    .transform_point(ground.pose.inverse_transform_point(self.base))
-                    - self.base
-            }
-        };
-        // With only the sole's rim on it, the player is standing on something else.
-        let (from, down) = (
-            self.base + Vec3::Y * SKIN,
-            Vec3::NEG_Y * (self.hollow + 2.0 * SKIN + moved.y.abs()),
-        );
-        let is_underfoot = ray_cast(from + moved, down, &body.collider, &body.pose).is_some()
-            || terrain.ray(from, from + down, Solidity::Bulky).is_none();
-        if !is_underfoot {
-            (self.base.y, self.hollow) = (self.base.y + moved.y, self.hollow + moved.y);
-            self.ground = Some(Ground {
-                pose: body.pose,
-                ..ground
-            });
-            return Default::default();
-        }
-        let belt = terrain.surfaces[index].belt * dt;
-        let motion = moved + belt.at(self.base - body.pose.translation);
-        // A rat that runs under the feet is no floor.
-        if motion.length() > LONGEST_RIDE * self.settings.scale.max(1.0)
-            || body
-                .collider
-                .bounds()
-                .is_none_or(|bounds| bounds.extents().max_element() < 1.5 * self.settings.radius)
-        {
-            return Default::default();
-        }
-        // The floor takes the feet up whatever is overhead, and the body then stoops.
-        let column = self
-            .column
-            .resize(self.settings.radius, self.settings.lift(), self.height);
-        self.base = column.slide(
-            terrain,
-            self.base,
-            motion.with_y(0.0),
-            Sliding::Level,
-            Some(index),
-        );
-        let room = if moved.y > 0.0 {
-            self.free_rise_beside(terrain, moved.y, index)
-        } else {
-            moved.y
-        };
-        self.height = (self.height - (moved.y - room)).max(self.least_height());
-        (self.base.y, self.floor_height) = (self.base.y + moved.y, self.floor_height + moved.y);
-        self.ground = Some(Ground {
-            pose: body.pose,
-            ..ground
-        });
-        (
-            twist_between(ground.pose.rotation, body.pose.rotation, Vec3::Y) + belt.angular.y,
-            motion / dt,
-        )
-    }
-
-    fn free_rise_beside(&self, terrain: Terrain, rise: f32, floor: usize) -> f32 {
-        let hit = terrain.cast(
-            &self.column.shape,
-            self.base,
-            Vec3::Y * rise,
-            |index, solidity| index != floor && solidity > Solidity::Bulky,
-        );
-        hit.map_or(rise, |(_, hit)| rise * hit.fraction)
-    }
-
     fn fit_height(&mut self, terrain: Terrain, stature: f32) {
         let growth = stature.max(self.least_height()) - self.height;
         self.height += if growth > SKIN {
@@ -381,32 +296,6 @@ impl Player {
         if let Some(ground) = ground.filter(|ground| self.settings.is_walkable(ground.normal)) {
             self.stand_on(ground);
         }
-    }
-
-    /// A slope moves the eye at once, and a step eases it.
-    fn ease_eye(&mut self, terrain: Terrain, from: Vec3, smooth_rise: f32, dt: f32) {
-        let before = from.y - self.hollow + smooth_rise;
-        if self.ground.is_some() || self.hollow > 0.0 {
-            let below = terrain.ray(
-                self.base + Vec3::Y * SKIN,
-                self.base - Vec3::Y * self.settings.lift(),
-                Solidity::Bulky,
-            );
-            let depth = below.map(|point| self.base.y - point.y);
-            // A body that falls off what its rim was on leaves the feet on the floor below.
-            self.hollow = match self.ground {
-                Some(_) => depth.unwrap_or(0.0),
-                None => depth.map_or(self.hollow, |depth| depth.min(self.hollow)),
-            };
-        }
-        let jump = self.base.y - self.hollow - before;
-        if jump.abs()
-            > (self.base - from).with_y(0.0).length() * (self.settings.max_slope.tan() + 0.05)
-                + SKIN
-        {
-            self.eye.offset -= jump;
-        }
-        self.eye.step(dt);
     }
 
     /// Gets out of the walls that have moved into it, but never into another.

@@ -1,6 +1,12 @@
 //! Eases the eye over steps, by a critically damped spring on its offset from the ground:
 //! `x(t) = (x + (v + ω·x)·t)·e^(-ω·t)`.
 
+use glam::Vec3;
+
+use super::body::Player;
+use super::terrain::{Solidity, Terrain};
+use crate::geometry::SKIN;
+
 /// In rad/s. A step of 30 cm then moves the eye at 1.8 m/s at most.
 const STEP_FREQUENCY: f32 = 16.0;
 /// The same for standing up on a ledge, which is up to four times as far.
@@ -28,5 +34,33 @@ impl EyeHeight {
         if self.offset.abs() + self.rate.abs() < 1e-5 {
             (self.offset, self.rate) = (0.0, 0.0);
         }
+    }
+}
+
+impl Player {
+    /// A slope moves the eye at once, and a step eases it.
+    pub(super) fn ease_eye(&mut self, terrain: Terrain, from: Vec3, smooth_rise: f32, dt: f32) {
+        let before = from.y - self.hollow + smooth_rise;
+        if self.ground.is_some() || self.hollow > 0.0 {
+            let below = terrain.ray(
+                self.base + Vec3::Y * SKIN,
+                self.base - Vec3::Y * self.settings.lift(),
+                Solidity::Bulky,
+            );
+            let depth = below.map(|point| self.base.y - point.y);
+            // A body that falls off what its rim was on leaves the feet on the floor below.
+            self.hollow = match self.ground {
+                Some(_) => depth.unwrap_or(0.0),
+                None => depth.map_or(self.hollow, |depth| depth.min(self.hollow)),
+            };
+        }
+        let jump = self.base.y - self.hollow - before;
+        if jump.abs()
+            > (self.base - from).with_y(0.0).length() * (self.settings.max_slope.tan() + 0.05)
+                + SKIN
+        {
+            self.eye.offset -= jump;
+        }
+        self.eye.step(dt);
     }
 }

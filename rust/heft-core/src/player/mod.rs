@@ -6,6 +6,7 @@ mod clutter;
 mod column;
 mod eye_height;
 mod footing;
+mod riding;
 mod sight;
 mod terrain;
 
