@@ -9,6 +9,7 @@ const Page := preload("res://reference/page.gd")
 ## The scripts that a game is meant to use, by the title of each one's page.
 const SCRIPTS := {
 	"HeftRig": "rig/rig.gd",
+	"BareHands": "rig/bare_hands.gd",
 	"Belt": "rig/belt.gd",
 	"Comfort": "rig/comfort.gd",
 	"Desktop": "rig/desktop.gd",
@@ -20,6 +21,7 @@ const SCRIPTS := {
 	"Holster": "scenes/holster.gd",
 	"Latch": "scenes/latch.gd",
 	"Lock": "scenes/lock.gd",
+	"PearlRemote": "scenes/pearl_remote.gd",
 	"Pistol": "scenes/pistol.gd",
 }
 const INTRODUCTION := """# Class reference

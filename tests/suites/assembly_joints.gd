@@ -21,6 +21,21 @@ const LIMITED := [
 		[-0.6, 0.2]
 	],
 ]
+## A bone's type of joint, its constraints in degrees, and their limits about Z in radians.
+const BONE_LIMITED := [
+	[PhysicalBone3D.JOINT_TYPE_PIN, {}, [-1.2, 1.2]],
+	[PhysicalBone3D.JOINT_TYPE_CONE, {swing_span = 23.0}, [-0.4, 0.4]],
+	[
+		PhysicalBone3D.JOINT_TYPE_HINGE,
+		{angular_limit_enabled = true, angular_limit_lower = -11.5, angular_limit_upper = 34.4},
+		[-0.6, 0.2]
+	],
+	[
+		PhysicalBone3D.JOINT_TYPE_6DOF,
+		{"z/angular_limit_lower": -11.5, "z/angular_limit_upper": 34.4},
+		[-0.6, 0.2]
+	],
+]
 
 
 func test_every_kind_of_joint_keeps_its_limits():
@@ -47,6 +62,30 @@ func test_a_slider_joint_keeps_its_limits():
 		await reach(right, GRIP * at(0, 0, 0, Basis(Vector3.BACK, side[0])))
 		await seconds(1.0)
 		check_near("place", handle.to_local(bolt.position), Vector3(side[1], 0, -0.2), 0.01)
+
+
+func test_every_kind_of_bone_joint_keeps_its_limits():
+	for case in BONE_LIMITED:
+		var bones := await _hold_two_bones(case[0], case[1])
+		for side in 2:
+			await reach(right, GRIP * at(0, 0, 0, Basis(Vector3.BACK, [1.2, -1.2][side])), 1.0)
+			await seconds(2.0)
+			var bend: float = (
+				(bones[0].global_basis.inverse() * bones[1].global_basis).get_euler().z
+			)
+			check_near("bend of type %d" % case[0], bend, case[2][side], 0.05)
+		right.grip = 0.0
+		await clear([bones[0].get_parent().get_parent(), right.controller.get_child(-1)])
+
+
+func test_a_sliding_bone_keeps_its_limits():
+	var limits := {linear_limit_lower = -0.1, linear_limit_upper = 0.2}
+	var bones := await _hold_two_bones(PhysicalBone3D.JOINT_TYPE_SLIDER, limits)
+	for side in [[1.0, -0.1], [-1.0, 0.2]]:
+		await reach(right, GRIP * at(0, 0, 0, Basis(Vector3.BACK, side[0])))
+		await seconds(1.5)
+		var place: Vector3 = bones[0].to_local(bones[1].global_position)
+		check_near("place", place, Vector3(side[1], -0.2, 0), 0.01)
 
 
 func test_a_head_is_stopped_by_a_thin_wall_and_stops_its_handle():
@@ -181,6 +220,32 @@ func test_two_hands_lift_a_ragdoll_that_one_cannot():
 	hand.release()
 	await seconds(2.0)
 	check_at_most("with one hand", lowest.call(), 0.12)
+
+
+## The first is held at GRIP, and the second hangs from it.
+func _hold_two_bones(joint_type: int, constraints: Dictionary) -> Array:
+	var skeleton = add(&"Skeleton3D", {transform = GRIP})
+	for index in 2:
+		skeleton.add_bone(str(index))
+		skeleton.set_bone_parent(index, index - 1)
+		skeleton.set_bone_rest(index, at(0, -0.2 * index, 0))
+	skeleton.reset_bone_poses()
+	var simulator = add(&"PhysicalBoneSimulator3D", {}, skeleton)
+	var bones := []
+	for index in 2:
+		var settings := {bone_name = str(index), gravity_scale = 0.0, angular_damp = 8.0}
+		bones.append(add(&"PhysicalBone3D", settings, simulator))
+		add_shape(bones[-1], Shapes.cube(0.06), Transform3D())
+	bones[1].joint_offset = at(0, 0.13, 0)
+	bones[1].joint_type = joint_type
+	for title in constraints:
+		bones[1].set("joint_constraints/" + title, constraints[title])
+	add(&"HeftGrabbable", {}, simulator)
+	await ticks(2)
+	simulator.physical_bones_start_simulation()
+	await _take_bone(right, bones[0])
+	bones[1].gravity_scale = 1.0
+	return bones
 
 
 func _take_bone(player_hand: Hand, bone: PhysicalBone3D):

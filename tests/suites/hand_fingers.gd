@@ -1,6 +1,8 @@
 extends "res://suites/player/suite.gd"
 ## Fingers, measured on the skeleton as it is drawn, against the exact distance to each shape.
 
+const BareHand := preload("res://support/bare_hand.gd")
+
 const FINGERS := ["Thumb", "Index", "Middle", "Ring", "Little"]
 ## The flesh on each finger of the ready hand.
 const RADII := [0.0095, 0.0085, 0.0085, 0.0082, 0.0076]
@@ -134,6 +136,21 @@ func test_fingers_stay_out_of_a_table_and_take_a_ledge():
 	var fit := measure(ledge, shape)
 	check_between("mm of the nearest finger, holding", 1000 * fit.x, -2.0, 3.0)
 	check_at_least("tips on it", fit.y, 3)
+
+
+func test_a_bare_fist_s_fingers_stop_at_what_it_holds():
+	await add_player()
+	var bare := BareHand.new(self)
+	bare.pose = right.pose
+	right.is_tracked = false
+	await seconds(0.2)
+	var shape := Shapes.sphere(0.045)
+	var beside := bare.pose.translated(Vector3.LEFT * 0.035)
+	var ball = add_body(&"VelocityGrabbable", shape, beside, {gravity_scale = 0.0})
+	bare.bends = BareHand.FIST
+	await seconds(0.5)
+	check("it is held", ball.is_held())
+	check_between("mm of the nearest finger", 1000 * measure(ball, shape).x, -2.0, 3.0)
 
 
 func test_an_authored_pose_wins_and_is_mirrored():

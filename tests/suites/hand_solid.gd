@@ -137,6 +137,45 @@ func test_the_plain_rig_s_model_stays_on_a_sword_that_a_wall_stops():
 	check_equal("model afterwards", rig.get_node("Right/Model").transform, Transform3D())
 
 
+func test_it_pushes_a_crate_and_a_door():
+	add_block(Vector3(1, 0.02, 2), at(0.6, 0.99, -1.4))
+	var crate = add_block(Vector3.ONE * 0.4, at(0.3, 1.2, -0.65), &"RigidBody3D", {mass = 10.0})
+	var door = place("door", at(-0.6, 0, -0.45, turned(Vector3.UP, 180))).get_node("Hinge")
+	door.upper_limit = PI / 2
+	await add_player()
+	await reach(right, at(0.3, 1.2, -0.7), 1.0)
+	await reach(left, at(-0.7, 1.4, -0.3))
+	await reach(left, at(-0.7, 1.4, -0.7), 1.0)
+	check_between("m that the crate goes", -0.65 - crate.position.z, 0.25, 0.4)
+	check_at_least("degrees that the door opens", absf(rad_to_deg(door.value)), 25.0)
+
+
+func test_it_stays_put_while_tracking_is_lost_and_then_hits_nothing():
+	await add_player()
+	var cube = add_floating_cube(at(0.3, 1.45, -0.3))
+	right.is_tracked = false
+	await seconds(0.3)
+	check_near("while lost", shown_at(rig.right_hand), right.position, 0.003)
+	right.place(at(0.3, 1.7, -0.3))
+	right.is_tracked = true
+	await seconds(0.3)
+	check_near("when found", shown_at(rig.right_hand), right.position, 0.003)
+	check_near("a cube in between", cube.position, Vector3(0.3, 1.45, -0.3), 0.001)
+
+
+func test_drawn_comes_once_a_frame_with_the_pose_that_is_seen():
+	await add_player()
+	var cube = add_floating_cube(right.pose.translated(Vector3.LEFT * 0.06))
+	await close_at(right, right.pose)
+	var told := []
+	rig.right_hand.drawn.connect(func(): told.append(drawn_pose(cube).origin))
+	var off := peak(func(): return told[-1].distance_to(drawn_pose(cube).origin) if told else 0.0)
+	var drawings := watch(frame_drawn)
+	await wave(right, 1.0)
+	check_equal("signals", told.size(), drawings.size())
+	check_at_most("m from what is seen", off.value, 0.0001)
+
+
 func _hold_apart(x: float) -> void:
 	right.position.x = x
 	left.position.x = -x

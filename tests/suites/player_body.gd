@@ -242,3 +242,42 @@ func test_a_rider_sees_nothing_through_a_wall():
 	await seconds(0.3)
 	await move_head(Vector3(1.2, 1.65, 0))
 	check_equal("fade", rig.get_view_fade(), 1.0)
+
+
+func test_a_turning_deck_turns_the_player():
+	var deck = add_block(Vector3(6, 0.2, 6), at(0, -0.1, 0), &"AnimatableBody3D")
+	await add_rig(at(2, 0, 0))
+	ticked.connect(func(delta): deck.rotation.y += delta)
+	await seconds(1.5)
+	check_near("place on the deck", deck.to_local(rig.position), Vector3(2, 0.1, 0), 0.03)
+	check_at_most("degrees from the deck", degrees_apart(rig.basis, deck.basis), 1.0)
+
+
+func test_the_stick_does_not_walk_in_a_pause():
+	add_floor()
+	await add_rig()
+	get_tree().paused = true
+	await walk(0.5)
+	get_tree().paused = false
+	await seconds(0.2)
+	check_near("rig", rig.position, Vector3.ZERO, 0.002)
+
+
+func test_a_lean_over_a_drop_keeps_the_footing():
+	add_floor().position.y -= 3.0
+	add_block(Vector3(2, 0.2, 2), at(0, -0.1, 0.9))
+	await add_rig()
+	await move_head(Vector3(0, 1.4, -0.7))
+	await seconds(0.5)
+	check_near("rig", rig.position, Vector3.ZERO, 0.003)
+
+
+func test_a_locked_door_blocks_the_player_who_holds_it():
+	add_floor()
+	var door = place("door", at(0, 0, -0.6)).get_node("Hinge")
+	door.locked = true
+	await add_rig()
+	await close_at(right, at(0.33, 1.06, -0.5))
+	check("it is held", door.is_held())
+	await walk(1.0)
+	check_near("z", rig.position.z, -0.4, 0.02)

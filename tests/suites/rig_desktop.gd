@@ -64,6 +64,23 @@ func test_the_mouse_looks_and_the_keys_walk_turn_and_crouch():
 	check_near("eye height", rig.camera.position.y, 0.75, 0.001)
 
 
+func test_the_arrows_jump_and_teleport():
+	await add_rig()
+	rig.get_node("Comfort").jump_height = 0.5
+	var top := peak(func(): return rig.position.y)
+	await key(KEY_DOWN, true)
+	await key(KEY_DOWN, false)
+	await seconds(0.8)
+	check_near("m jumped", top.value, 0.5, 0.04)
+	var aim = rig.get_node("TeleportAim")
+	aim.enabled = true
+	await key(KEY_UP, true)
+	var target: Vector3 = aim.target
+	await key(KEY_UP, false)
+	check_at_most("z of the target", target.z, -2.0)
+	check_near("feet", rig.locomotion.get_feet(), target, 0.01)
+
+
 func test_q_and_e_each_move_one_hand():
 	await add_rig()
 	for case in [[KEY_Q, "Left", "Right"], [KEY_E, "Right", "Left"]]:

@@ -29,6 +29,18 @@ func test_a_flat_blow_stays_out():
 	check_equal("stabs", stabs, [])
 
 
+func test_a_slow_thrust_stays_out_and_a_fast_one_goes_in():
+	stabbable(add_block(Vector3.ONE, at(0, 1, -1.3)), {min_speed = 2.0})
+	var blade = add_blade(at(0, 1, 0))
+	var stabs := watch(blade.get_node("Tip").stabbed)
+	await hold(right, blade, blade.transform)
+	for case in [[1.6, 0], [2.4, 1]]:
+		await slide(right, Vector3(0, 1, -0.35), case[0])
+		await seconds(0.3)
+		check_equal("stabs at %s m/s" % case[0], stabs.size(), case[1])
+		await reach(right, at(0, 1, 0))
+
+
 func test_two_fruit_fit_on_one_blade_and_stay_on_when_it_is_dropped():
 	add_floor()
 	var blade = add_blade(at(0, 1, 0))

@@ -1,11 +1,15 @@
 extends Node
 ## Commands the WhaliumPearl that is its parent from the controller of the hand that last held it.
 
+## The button that makes the pearl push.
 @export var push_action := &"trigger_click"
+## The button that makes it pull.
 @export var pull_action := &"ax_button"
+## The button that calls it back.
 @export var recall_action := &"by_button"
-## For a controller that has no binding for the actions above, such as a Vive wand.
+## The button for a controller that has no binding for [member pull_action], such as a Vive wand.
 @export var fallback_pull_action := &"primary_click"
+## The button for a controller that has no binding for [member recall_action].
 @export var fallback_recall_action := &"menu_button"
 
 var _hand: HeftHand

@@ -114,7 +114,7 @@ fn read_crate(name: &str) -> Vec<Source> {
                 .replace('\\', "/");
             if path.is_dir() {
                 folders.push(path);
-            } else if file != "lib.rs" {
+            } else if file.ends_with(".rs") && file != "lib.rs" {
                 sources.push(Source::new(&file, &fs::read_to_string(&path).unwrap()));
             }
         }

@@ -65,6 +65,18 @@ func test_socket_shaft_and_tip_handles():
 	await drag(await select(&"HeftTip"), "Max Depth", Vector3(0, 0, 0.4), "max_depth", 0.4)
 
 
+func test_a_socket_shows_its_item_seated_and_leaves_it_where_it_is():
+	var socket = await select(&"HeftSocket")
+	var item = place(&"VelocityGrabbable", {position = Vector3(5, 0, 0)}, socket.get_parent())
+	place(&"HeftPlug", {position = Vector3(0, 0, 0.2)}, item)
+	var part = place(&"MeshInstance3D", {mesh = BoxMesh.new(), position = Vector3.UP}, item)
+	socket.item = item
+	await frames(5)
+	var parts = gizmo_of(socket).get_plugin().list_seated_parts(socket)
+	check_near("the mesh", parts[part].origin, Vector3(0, 1, -0.2), 1e-4)
+	check_equal("the item", item.position, Vector3(5, 0, 0))
+
+
 func test_an_authored_pose_is_previewed_and_the_preview_is_not_saved():
 	var point = await select(&"HeftGrabPoint")
 	var hand_pose = place(&"HeftHandPose", {index = Vector3.ZERO}, point)

@@ -20,16 +20,25 @@ func list_handles(_node: Node3D) -> Array[Handle]:
 	return [LengthHandle.new(&"radius", Vector3.RIGHT)]
 
 
-## The item's meshes are drawn here, so that the item itself is saved as it was placed.
-func _redraw(gizmo: EditorNode3DGizmo) -> void:
-	super(gizmo)
-	var item := (gizmo.get_node_3d() as HeftSocket).item
+## Each mesh of the starting item, with its seated pose in the socket's space.
+func list_seated_parts(socket: HeftSocket) -> Dictionary[MeshInstance3D, Transform3D]:
+	var parts: Dictionary[MeshInstance3D, Transform3D] = {}
+	var item := socket.item
 	if item == null or not item.is_inside_tree():
-		return
+		return parts
 	var plugs := item.find_children("*", "HeftPlug", false, false)
 	var to_seat := (
 		(item if plugs.is_empty() else plugs[0] as Node3D).global_transform.affine_inverse()
 	)
 	for part: MeshInstance3D in item.find_children("*", "MeshInstance3D", true, false):
 		if part.mesh != null and part.is_visible_in_tree():
-			gizmo.add_mesh(part.mesh, part.material_override, to_seat * part.global_transform)
+			parts[part] = to_seat * part.global_transform
+	return parts
+
+
+## The item's meshes are drawn here, so that the item itself is saved as it was placed.
+func _redraw(gizmo: EditorNode3DGizmo) -> void:
+	super(gizmo)
+	var parts := list_seated_parts(gizmo.get_node_3d() as HeftSocket)
+	for part: MeshInstance3D in parts:
+		gizmo.add_mesh(part.mesh, part.material_override, parts[part])
