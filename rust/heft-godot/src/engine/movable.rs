@@ -56,6 +56,13 @@ impl Movable {
         }
     }
 
+    pub fn can_sleep(&self) -> bool {
+        match self {
+            Self::Rigid(node) => node.is_able_to_sleep(),
+            Self::Bone(node) => node.is_able_to_sleep(),
+        }
+    }
+
     pub fn velocity(&self) -> Velocity {
         let [linear, angular] = match self {
             Self::Rigid(node) => [node.get_linear_velocity(), node.get_angular_velocity()],

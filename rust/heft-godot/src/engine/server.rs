@@ -12,6 +12,7 @@ use godot::classes::{
 use godot::prelude::*;
 use heft_core::math::{Pose, Velocity};
 
+use super::Movable;
 use super::convert::{self, vec3, vector3};
 
 pub fn transform(body: Rid) -> Option<Transform3D> {
@@ -111,16 +112,19 @@ pub fn set_mode(body: Rid, mode: BodyMode) {
 }
 
 /// The mode that a node's own settings call for.
-pub fn own_mode(node: &Gd<RigidBody3D>) -> BodyMode {
-    let is_parked = node.get_disable_mode() == DisableMode::MAKE_STATIC
-        && node.is_inside_tree()
-        && super::is_disabled(node);
-    match (node.is_freeze_enabled(), node.get_freeze_mode()) {
+pub fn own_mode(body: &Movable) -> BodyMode {
+    let is_parked = body.get_disable_mode() == DisableMode::MAKE_STATIC
+        && body.is_inside_tree()
+        && super::is_disabled(&body.node());
+    match body {
         _ if is_parked => BodyMode::STATIC,
-        (true, FreezeMode::KINEMATIC) => BodyMode::KINEMATIC,
-        (true, _) => BodyMode::STATIC,
-        (false, _) if node.is_lock_rotation_enabled() => BodyMode::RIGID_LINEAR,
-        (false, _) => BodyMode::RIGID,
+        Movable::Rigid(node) if body.is_frozen() => match node.get_freeze_mode() {
+            FreezeMode::KINEMATIC => BodyMode::KINEMATIC,
+            _ => BodyMode::STATIC,
+        },
+        Movable::Rigid(node) if node.is_lock_rotation_enabled() => BodyMode::RIGID_LINEAR,
+        Movable::Bone(_) if body.is_frozen() => BodyMode::KINEMATIC,
+        _ => BodyMode::RIGID,
     }
 }
 

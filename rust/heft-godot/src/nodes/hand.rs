@@ -175,7 +175,7 @@ impl HeftHand {
         let Some(placement) = Placement::of(pose) else {
             report::warn(
                 this.instance_id(),
-                "grab_from_pose() needs a pose that is finite and not flattened.",
+                "grab_from_pose() needs a pose that is finite.",
             );
             return false;
         };

@@ -4,6 +4,7 @@ mod assemblies;
 mod bare_hand;
 mod bindings;
 mod bodies;
+mod components;
 mod display;
 mod events;
 mod filter;
@@ -35,6 +36,7 @@ pub use assemblies::{LinkEnd, Linking};
 pub use bindings::Bindings;
 
 pub use bodies::{Bodies, BodyHandle};
+pub use components::Components;
 pub use events::{Event, Events, Strike};
 pub use filter::are_excepted;
 pub use obstacles::Surroundings;

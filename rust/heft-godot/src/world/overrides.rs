@@ -1,12 +1,12 @@
-//! The one way to borrow a setting of a game's node. Each is given back when it is cleared, and
-//! all of them when their list is dropped.
+//! Settings that are borrowed from a game's node. Each is given back when it is cleared, and all of
+//! them when their list is dropped.
 
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::{CollisionObject3D, RigidBody3D};
 use godot::prelude::*;
 
-use crate::engine::{self, Borrowed, server};
+use crate::engine::{self, Borrowed, Movable, server};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExceptionReason {
@@ -18,7 +18,7 @@ pub enum ExceptionReason {
     Joined,
     /// They were, and are not yet apart.
     Parting,
-    /// For one step, in which the engine would make a contact where there is none.
+    /// For a step in which the engine would make a false contact, or take a jump for a velocity.
     Ghost,
 }
 
@@ -120,10 +120,9 @@ impl Overrides {
     /// `None` if the node has been freed.
     fn write(&mut self, setting: Override, is_on: bool) -> Option<()> {
         let (mut node, rid) = (engine::node::<Node3D>(self.node)?, self.rid);
-        let body = || engine::node::<RigidBody3D>(node.instance_id());
         match setting {
             Override::Mode(mode) if is_on => server::set_mode(rid, mode),
-            Override::Mode(_) => server::set_mode(rid, server::own_mode(&body()?)),
+            Override::Mode(_) => server::set_mode(rid, server::own_mode(&Movable::of(self.node)?)),
             Override::NoInterpolation if is_on => {
                 Borrowed::Interpolation.remember(&mut node);
                 node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
@@ -131,17 +130,18 @@ impl Overrides {
             Override::NoInterpolation => Borrowed::Interpolation.restore(&mut node),
             Override::NoTransformNotification => node.set_notify_transform(!is_on),
             Override::NoContinuousCollision => {
-                server::set_continuous_collision(
-                    rid,
-                    !is_on && body()?.is_using_continuous_collision_detection(),
-                );
+                let has_own = engine::node::<RigidBody3D>(self.node)
+                    .is_some_and(|body| body.is_using_continuous_collision_detection());
+                server::set_continuous_collision(rid, !is_on && has_own);
             }
             Override::NoCollision if is_on => server::set_layers(rid, 0, 0),
             Override::NoCollision => {
                 let node = engine::node::<CollisionObject3D>(self.node)?;
                 server::set_layers(rid, node.get_collision_layer(), node.get_collision_mask());
             }
-            Override::NoSleep => server::set_can_sleep(rid, !is_on && body()?.is_able_to_sleep()),
+            Override::NoSleep => {
+                server::set_can_sleep(rid, !is_on && Movable::of(self.node)?.can_sleep());
+            }
             // The server has one exception, however many reasons there are for it.
             Override::Exception { other, .. } if self.excepts(other) => {}
             Override::Exception { other, .. } => server::set_exception(rid, other, is_on),

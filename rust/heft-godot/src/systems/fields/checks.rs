@@ -4,12 +4,12 @@ use heft_core::field::Item;
 
 use super::carrier::Carrier;
 use super::claim::{Claim, describe, describe_motion};
-use super::components::Components;
+use super::components::FieldComponents;
 use crate::world::World;
 
 impl Carrier {
     /// Reads the bodies that the engine moves, and lets go of those that cannot stay.
-    pub(super) fn refresh(&mut self, components: &Components, fresh: &mut Item, world: &mut World) {
+    pub(super) fn refresh(&mut self, components: &FieldComponents, fresh: &mut Item, world: &mut World) {
         for (id, claim) in &self.claims {
             match world.bodies.get_mut(claim.body) {
                 Some(record) => _ = record.ignore_parent(),
@@ -46,12 +46,12 @@ fn read(
     claim: &mut Claim,
     item: &mut Item,
     with_shape: bool,
-    components: &Components,
+    components: &FieldComponents,
     world: &mut World,
 ) -> Option<()> {
     claim.check(world)?;
     let (component, rigid) = (
-        components.of(claim.body.id, world)?,
+        components.active_on(claim.body.id, world)?,
         world.read(claim.body)?,
     );
     if with_shape {

@@ -3,11 +3,10 @@
 use glam::Vec3;
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
 
 use crate::engine::convert::vec3;
 use crate::engine::{self, Placement};
-use crate::world::World;
+use crate::world::{Components, World};
 
 /// A socket that is further than this from its body is a mistake, and would overflow the drive.
 const FURTHEST_SOCKET: f32 = 1e4;
@@ -32,47 +31,17 @@ impl ComponentProfile {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Components {
-    profiles: FxHashMap<InstanceId, ComponentProfile>,
-    by_body: FxHashMap<InstanceId, Vec<InstanceId>>,
-}
+pub(super) type FieldComponents = Components<ComponentProfile>;
 
-impl Components {
-    pub fn add(&mut self, id: InstanceId, profile: ComponentProfile) {
-        if let Some(body) = profile.body {
-            self.profiles.insert(id, profile);
-            self.by_body.entry(body).or_default().push(id);
-        }
-    }
-
-    /// Returns its body.
-    pub fn update(&mut self, id: InstanceId, profile: ComponentProfile) -> Option<InstanceId> {
-        let known = self.profiles.get_mut(&id)?;
-        (known.enabled, known.socket) = (profile.enabled, profile.socket);
-        known.body
-    }
-
-    /// Returns its body.
-    pub fn remove(&mut self, id: InstanceId) -> Option<InstanceId> {
-        let body = self.profiles.remove(&id)?.body?;
-        let siblings = self.by_body.get_mut(&body)?;
-        siblings.retain(|other| *other != id);
-        if siblings.is_empty() {
-            self.by_body.remove(&body);
-        }
-        Some(body)
-    }
-
+impl FieldComponents {
     /// A body's first component that is at work. A pause does not count against one.
-    pub fn of(&self, body: InstanceId, world: &World) -> Option<ComponentProfile> {
+    pub(super) fn active_on(&self, body: InstanceId, world: &World) -> Option<ComponentProfile> {
         let runs = |node: Gd<Node>| {
             node.is_inside_tree()
                 && (node.can_process() || world.paused || node.get_tree().is_paused())
         };
-        self.by_body.get(&body)?.iter().find_map(|id| {
-            (self.profiles.get(id).copied())
-                .filter(|profile| profile.enabled && engine::node(*id).is_some_and(runs))
-        })
+        self.on(body)
+            .find(|(id, profile)| profile.enabled && engine::node(*id).is_some_and(runs))
+            .map(|(_, profile)| *profile)
     }
 }

@@ -103,12 +103,14 @@ impl Fields {
     }
 
     pub fn add_component(&mut self, id: InstanceId, profile: ComponentProfile, _: &mut World) {
-        self.query.components.add(id, profile);
+        self.query.components.insert(id, profile.body, profile);
     }
 
     pub fn update_component(&mut self, id: InstanceId, new: ComponentProfile, world: &mut World) {
-        let body = self.query.components.update(id, new);
-        self.drop_if_unfit(body, world);
+        if self.query.components.contains(id) {
+            self.add_component(id, new, world);
+            self.drop_if_unfit(new.body, world);
+        }
     }
 
     pub fn remove_component(&mut self, id: InstanceId, world: &mut World) {
@@ -210,7 +212,7 @@ impl Fields {
     }
 
     fn drop_if_unfit(&mut self, body: Option<InstanceId>, world: &mut World) {
-        if let Some(body) = body.filter(|body| self.query.components.of(*body, world).is_none()) {
+        if let Some(body) = body.filter(|body| self.query.components.active_on(*body, world).is_none()) {
             self.give_up(body, world);
         }
     }

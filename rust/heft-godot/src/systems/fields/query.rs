@@ -7,7 +7,7 @@ use heft_core::field::{FieldMode, Item, push};
 
 use super::carrier::Carrier;
 use super::claim::{Claim, describe, describe_motion};
-use super::components::Components;
+use super::components::FieldComponents;
 use crate::engine::convert::vector3;
 use crate::engine::{self, Found, Placement, Rigid, Search, server};
 use crate::systems::holding::Holding;
@@ -24,7 +24,7 @@ struct Candidate {
 /// What the fields share: the components, and memory for their queries.
 #[derive(Default)]
 pub(super) struct FieldQuery {
-    pub components: Components,
+    pub components: FieldComponents,
     pub around: Surroundings,
     pub item: Item,
     found: Vec<Found>,
@@ -130,7 +130,7 @@ impl FieldQuery {
             self.transparent.push(found.rid);
             return None;
         }
-        let component = self.components.of(id, world)?;
+        let component = self.components.active_on(id, world)?;
         // A suspended pearl is static in the server alone.
         let node =
             engine::node::<RigidBody3D>(id).filter(|_| server::fixed_mode(found.rid).is_none())?;

@@ -3,12 +3,11 @@
 use godot::prelude::*;
 use heft_core::geometry::Collider;
 use heft_core::math::Pose;
-use rustc_hash::FxHashMap;
 
 use super::Holding;
 use super::grab::GRAB_PULSE;
 use crate::engine::{NodeRef, Placement};
-use crate::world::{Event, World};
+use crate::world::{Components, Event, World};
 
 #[derive(Clone, Copy)]
 pub struct ClimbableProfile {
@@ -37,15 +36,12 @@ impl Climb {
     }
 }
 
-/// The component of each hold, with its drain.
-pub(super) type Climbables = FxHashMap<InstanceId, (InstanceId, f32)>;
+/// Each with its drain.
+pub(super) type Climbables = Components<f32>;
 
 impl Holding {
     pub fn add_climbable(&mut self, id: InstanceId, profile: ClimbableProfile, world: &mut World) {
-        let last = std::mem::replace(self.climbable_holds.entry(id).or_default(), profile.hold);
-        last.inspect(|hold| _ = self.climbables.remove(hold));
-        self.climbables
-            .extend(profile.hold.map(|hold| (hold, (id, profile.drain))));
+        self.climbables.insert(id, profile.hold, profile.drain);
         let climbs = self.hands.iter_mut().filter_map(|hand| hand.climb.as_mut());
         climbs
             .filter(|climb| climb.emitter == id)
@@ -59,20 +55,17 @@ impl Holding {
         profile: ClimbableProfile,
         world: &mut World,
     ) {
-        if self.climbable_holds.contains_key(&id) {
+        if self.climbables.contains(id) {
             self.add_climbable(id, profile, world);
         }
     }
 
     pub fn remove_climbable(&mut self, id: InstanceId, _: &mut World) {
-        self.climbable_holds
-            .remove(&id)
-            .flatten()
-            .inspect(|hold| _ = self.climbables.remove(hold));
+        self.climbables.remove(id);
     }
 
     pub fn is_climbable(&self, node: InstanceId) -> bool {
-        self.climbables.contains_key(&node)
+        self.climbables.on(node).next().is_some()
     }
 
     pub fn climbing_hands(&self, rig: InstanceId) -> Vec<InstanceId> {
@@ -89,7 +82,7 @@ impl Holding {
         hold: InstanceId,
         world: &mut World,
     ) -> Option<()> {
-        let (&(emitter, drain), hand) = (self.climbables.get(&hold)?, self.hand(id)?);
+        let ((emitter, &drain), hand) = (self.climbables.on(hold).next()?, self.hand(id)?);
         let is_spent = drain > 0.0
             && hand
                 .profile

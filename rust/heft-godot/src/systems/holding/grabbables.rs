@@ -86,7 +86,7 @@ impl Holding {
         world.bodies.retire(id);
     }
 
-    /// A body that is grabbable already stays as it is.
+    /// A body that is grabbable already stays as it is, until the component that made it so has gone.
     pub fn add_component(
         &mut self,
         id: InstanceId,
@@ -98,6 +98,7 @@ impl Holding {
             .iter()
             .filter(|body| !bodies.contains(body))
             .for_each(|body| self.remove_grabbable(*body, world));
+        let wanted = bodies.clone();
         bodies.retain(|body| {
             world
                 .bodies
@@ -114,6 +115,10 @@ impl Holding {
                 false => self.add_grabbable(*body, grab.clone(), world),
             }
         }
+        self.waiting_components.remove(&id);
+        if bodies.len() < wanted.len() {
+            self.waiting_components.insert(id, GrabComponentProfile { grab, bodies: wanted });
+        }
         self.components.insert(id, bodies);
     }
 
@@ -129,11 +134,18 @@ impl Holding {
     }
 
     pub fn remove_component(&mut self, id: InstanceId, world: &mut World) {
-        self.components
-            .remove(&id)
-            .into_iter()
-            .flatten()
-            .for_each(|body| self.remove_grabbable(body, world));
+        self.waiting_components.remove(&id);
+        let bodies = self.components.remove(&id).unwrap_or_default();
+        for body in &bodies {
+            self.remove_grabbable(*body, world);
+        }
+        let heirs: Vec<_> = self
+            .waiting_components
+            .extract_if(|_, waiting| waiting.bodies.iter().any(|body| bodies.contains(body)))
+            .collect();
+        for (heir, profile) in heirs {
+            self.add_component(heir, profile, world);
+        }
     }
 
     /// The hands on whatever a grabbable node stands for, in the order that they took hold.

@@ -80,7 +80,7 @@ impl Holding {
             };
             let pinched = pinch.and_then(&mut find);
             let best = pinched.or_else(|| find(palm));
-            let may_climb = looks && best.is_none() && !self.climbables.is_empty();
+            let may_climb = looks && best.is_none() && self.climbables.has_bodies();
             hand.near_hold = may_climb
                 .then(|| self.hover.nearest_hold(hand, &self.climbables, world))
                 .flatten();
@@ -232,7 +232,7 @@ impl HoverQuery {
             .filter_map(|shapes| {
                 let hold = shapes[0]
                     .node
-                    .filter(|node| climbables.contains_key(node))?;
+                    .filter(|node| climbables.on(*node).next().is_some())?;
                 let placement = Placement::of(server::transform(shapes[0].rid)?)?;
                 self.collider.clear();
                 world

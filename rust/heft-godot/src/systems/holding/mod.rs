@@ -46,9 +46,9 @@ pub struct Holding {
     parts: parts::HeldParts,
     /// The bodies that each component makes grabbable.
     components: FxHashMap<InstanceId, Vec<InstanceId>>,
+    /// The components that want a body which is grabbable already.
+    waiting_components: FxHashMap<InstanceId, GrabComponentProfile>,
     climbables: climbing::Climbables,
-    /// The hold of each climbable component in the tree.
-    climbable_holds: FxHashMap<InstanceId, Option<InstanceId>>,
     hover: hover::HoverQuery,
     materials: OverlayMaterials,
 }

@@ -9,12 +9,11 @@ use std::rc::Rc;
 use godot::classes::PhysicalBone3D;
 use godot::prelude::*;
 use heft_core::tools::Flesh;
-use rustc_hash::FxHashMap;
 
 use self::tip::Tip;
 use super::holding::Holding;
 use crate::engine::{self, NodeRef};
-use crate::world::World;
+use crate::world::{Components, World};
 
 pub struct TipProfile {
     /// Its parent, unless it is switched off.
@@ -32,30 +31,22 @@ pub struct StabbableProfile {
 
 #[derive(Default)]
 pub struct Stabbables {
-    /// The target of each component in the tree.
-    components: FxHashMap<InstanceId, Option<InstanceId>>,
-    targets: FxHashMap<InstanceId, Flesh>,
+    components: Components<Flesh>,
 }
 
 impl Stabbables {
-    pub fn add(&mut self, id: InstanceId, profile: StabbableProfile, world: &mut World) {
-        self.remove(id, world);
-        self.components.insert(id, profile.target);
-        self.targets
-            .extend(profile.target.map(|target| (target, profile.flesh)));
+    pub fn add(&mut self, id: InstanceId, profile: StabbableProfile, _: &mut World) {
+        self.components.insert(id, profile.target, profile.flesh);
     }
 
     pub fn update(&mut self, id: InstanceId, profile: StabbableProfile, world: &mut World) {
-        if self.components.contains_key(&id) {
+        if self.components.contains(id) {
             self.add(id, profile, world);
         }
     }
 
     pub fn remove(&mut self, id: InstanceId, _: &mut World) {
-        self.components
-            .remove(&id)
-            .flatten()
-            .inspect(|target| _ = self.targets.remove(target));
+        self.components.remove(id);
     }
 
     /// A bone's may be on its ragdoll.
@@ -67,10 +58,8 @@ impl Stabbables {
                     .instance_id(),
             )
         };
-        self.targets
-            .get(&node)
-            .or_else(|| self.targets.get(&ragdoll()?))
-            .copied()
+        let on = |body| Some(*self.components.on(body).next()?.1);
+        on(node).or_else(|| on(ragdoll()?))
     }
 }
 

@@ -56,7 +56,7 @@ impl Tip {
     pub fn submit(&mut self, stabbables: &Stabbables, holding: &mut Holding, world: &mut World) {
         let blade = self
             .read_blade(world)
-            .filter(|_| !self.wounds.is_empty() || !stabbables.targets.is_empty());
+            .filter(|_| !self.wounds.is_empty() || stabbables.components.has_bodies());
         if let Some(blade) = &blade {
             holding.sweep_if_fast(blade.body, world);
             self.look_ahead(blade, stabbables, world);
