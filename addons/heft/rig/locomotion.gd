@@ -13,7 +13,7 @@ const HeftViewFade := preload("view_fade.gd")
 const STICK_DEAD_ZONE := 0.15
 const TURN_THRESHOLD := 0.7
 const TURN_RESET := 0.3
-## How far down the body looks for ground to fall onto, in metres.
+## It has no effect, and is kept for scripts that read it.
 const MAX_FALL := 200.0
 ## Metres. Resizing a shape is slow, so the capsule follows the head's height in steps.
 const HEIGHT_STEP := 0.05

@@ -6,13 +6,13 @@ use glam::{Affine3A, Quat, Vec3};
 use heft_core::dynamics::Scene;
 use heft_core::geometry::{Collider, Shape, nearest_to_point};
 use heft_core::math::{Pose, Velocity};
-use heft_core::player::{GroundHit, Intent, Player, Solidity, Terrain};
+use heft_core::player::{Intent, Player, Solidity, Terrain, TerrainSurface};
 
 const DT: f32 = 1.0 / 90.0;
 
 struct Level {
     scene: Scene,
-    surfaces: Vec<GroundHit>,
+    surfaces: Vec<TerrainSurface>,
     player: Player,
     head: Vec3,
 }
@@ -36,7 +36,7 @@ impl Level {
     fn add(&mut self, shape: Shape, pose: Pose) {
         let body = self.scene.add(self.surfaces.len() as u64);
         (body.collider, body.pose) = (Collider::of(&shape, Affine3A::IDENTITY), pose);
-        self.surfaces.push(GroundHit {
+        self.surfaces.push(TerrainSurface {
             solidity: Solidity::Wall,
             belt: Default::default(),
         });

@@ -26,7 +26,7 @@ const TENSION_DAMPING: f32 = 0.1;
 
 /// A body that has joints.
 #[derive(Clone, Copy, Default)]
-struct ArticulatedBody {
+struct ArticulationLink {
     body: usize,
     /// `Σ |λ|·|arm|` over its joints.
     tension: f32,
@@ -50,7 +50,7 @@ pub(super) struct Articulation {
     pub joints: Vec<Joint>,
     /// The link at each end of each joint.
     ends: Vec<[Option<usize>; 2]>,
-    links: Vec<ArticulatedBody>,
+    links: Vec<ArticulationLink>,
     linkage: Linkage,
     /// The same rows at the end of the tick.
     closer: Linkage,
@@ -100,10 +100,10 @@ impl Articulation {
         let index = bodies.iter().position(|body| Some(body.id) == end.body())?;
         let body = &mut bodies[index];
         Some(*body.link.get_or_insert_with(|| {
-            self.links.push(ArticulatedBody {
+            self.links.push(ArticulationLink {
                 body: index,
                 tension: cache.tension(body.id),
-                ..ArticulatedBody::default()
+                ..ArticulationLink::default()
             });
             // The best guess is that it goes on as it was, held up by its joints.
             (body.touching, body.velocity) = (

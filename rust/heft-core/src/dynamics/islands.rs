@@ -87,16 +87,8 @@ pub struct Islands {
 }
 
 impl Islands {
-    pub fn build(&mut self, spheres: &[QuerySphere]) {
-        self.build_linked(spheres, std::iter::empty());
-    }
-
     /// The two spheres of each link are in one island, however far apart they are.
-    pub fn build_linked(
-        &mut self,
-        spheres: &[QuerySphere],
-        links: impl Iterator<Item = [usize; 2]>,
-    ) {
+    pub fn build(&mut self, spheres: &[QuerySphere], links: impl Iterator<Item = [usize; 2]>) {
         self.parents.clear();
         self.parents.extend(0..spheres.len());
         self.order.clone_from(&self.parents);

@@ -41,6 +41,12 @@ impl Mass {
         }
     }
 
+    /// As [`Self::of_box`], for bounds that may be flat or empty, whose inertia must not be zero.
+    pub fn of_bounds(mass: f32, size: Vec3) -> Self {
+        const SMALLEST_SIZE: f32 = 0.01;
+        Self::of_box(mass, size.max(Vec3::splat(SMALLEST_SIZE)))
+    }
+
     /// The inertia about the point `arm` away from the centre of mass.
     pub fn inertia_about(&self, arm: Vec3) -> Mat3 {
         self.inertia + point_inertia(arm) * self.mass

@@ -279,13 +279,6 @@ impl Collider {
         extents.reduce(f32::min).unwrap_or(0.0)
     }
 
-    /// Whether their convex pieces are the same.
-    pub fn has_same_pieces(&self, other: &Self) -> bool {
-        let outline = |piece: &Piece| (piece.points.end, piece.radius);
-        let [own, others] = [self, other].map(|collider| collider.pieces.iter().map(outline));
-        self.points == other.points && own.eq(others)
-    }
-
     /// Draws each convex piece in by about `depth` on every side.
     pub fn inset(&mut self, depth: f32) {
         for piece in &mut self.pieces {

@@ -12,5 +12,5 @@ mod terrain;
 
 pub use body::{Intent, Player, PlayerSettings, RigMove};
 pub use climbing::Pull;
-pub use sight::{Trespass, view_fade};
-pub use terrain::{GroundHit, Solidity, Terrain};
+pub use sight::{WallCrossing, view_fade};
+pub use terrain::{Solidity, Terrain, TerrainSurface};

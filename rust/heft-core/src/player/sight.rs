@@ -16,13 +16,13 @@ const LONGEST_TRAIL: f32 = 0.12;
 const STAND_OFF: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Trespass {
+pub struct WallCrossing {
     /// Where it was last on the player's side of every wall.
     pub last_clear: Vec3,
     pub is_past: bool,
 }
 
-impl Trespass {
+impl WallCrossing {
     pub fn new(neck: Vec3) -> Self {
         Self {
             last_clear: neck,

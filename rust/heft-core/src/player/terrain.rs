@@ -43,7 +43,7 @@ impl Solidity {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct GroundHit {
+pub struct TerrainSurface {
     pub solidity: Solidity,
     /// The velocity that it gives what stands on it without moving itself, as a conveyor does.
     pub belt: Velocity,
@@ -53,7 +53,7 @@ pub struct GroundHit {
 #[derive(Clone, Copy)]
 pub struct Terrain<'a> {
     pub bodies: &'a [Body],
-    pub surfaces: &'a [GroundHit],
+    pub surfaces: &'a [TerrainSurface],
 }
 
 impl<'a> Terrain<'a> {

@@ -6,4 +6,4 @@ mod stab;
 
 pub use shaft::nearest_on_shaft;
 pub use slot::{Easing, Slot};
-pub use stab::{Flesh, Stab, Thrust};
+pub use stab::{Stab, StabMaterial, Thrust};

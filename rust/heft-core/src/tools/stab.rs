@@ -18,7 +18,7 @@ const LOOK: [f32; 2] = [0.05, 0.03];
 const BITE: f32 = 0.03;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Flesh {
+pub struct StabMaterial {
     pub min_speed: f32,
     /// In newtons for each metre that is in it.
     pub resistance: f32,
@@ -43,11 +43,11 @@ impl Thrust {
     }
 
     /// Its speed into a target that moves at `velocity`, if that is enough and is point first.
-    pub fn speed_into(&self, flesh: &Flesh, velocity: Vec3) -> Option<f32> {
+    pub fn speed_into(&self, material: &StabMaterial, velocity: Vec3) -> Option<f32> {
         let relative = self.velocity - velocity;
         Some(relative.dot(self.axis())).filter(|speed| {
             *speed
-                >= flesh
+                >= material
                     .min_speed
                     .max(POINT_FIRST * relative.length())
                     .max(1e-3)
@@ -103,9 +103,9 @@ impl Stab {
     }
 
     /// The friction on the joint's Z, at the depth that it has in the middle of the tick.
-    pub fn friction(&self, flesh: &Flesh, depth: f32, dt: f32) -> (usize, AxisMotor) {
+    pub fn friction(&self, material: &StabMaterial, depth: f32, dt: f32) -> (usize, AxisMotor) {
         let force = if depth > 0.0 {
-            flesh.resistance * (depth.min(self.thickness) + BITE)
+            material.resistance * (depth.min(self.thickness) + BITE)
         } else {
             0.0
         };

@@ -18,7 +18,7 @@ fn islands_are_the_connected_groups_of_overlapping_spheres() {
     let (mut rng, mut islands) = (Rng::with_seed(1), Islands::default());
     for _ in 0..50 {
         let spheres = spheres(&mut rng);
-        islands.build(&spheres);
+        islands.build(&spheres, std::iter::empty());
         let touch = |a: usize, b: usize| {
             let (a, b) = (&spheres[a], &spheres[b]);
             a.space == b.space && a.center.distance(b.center) < a.radius + b.radius

@@ -24,8 +24,8 @@ mod shapes;
 pub mod time;
 pub mod xr;
 
-use godot::classes::Os;
 use godot::classes::node::ProcessMode;
+use godot::classes::{AnimatableBody3D, Os, StaticBody3D};
 use godot::prelude::*;
 
 pub use colliders::{ColliderCache, ShapeOwner};
@@ -86,4 +86,18 @@ pub fn is_main_thread() -> bool {
         static IS_MAIN: bool = Os::singleton().get_thread_caller_id() == Os::singleton().get_main_thread_id();
     }
     IS_MAIN.with(|is_main| *is_main)
+}
+
+/// A node's global transform as the engine will draw it.
+pub fn drawn_transform(node: &Gd<impl Inherits<Node3D>>, is_interpolated: bool) -> Transform3D {
+    let mut node = node.clone().upcast::<Node3D>();
+    match is_interpolated {
+        true => node.get_global_transform_interpolated(),
+        false => node.get_global_transform(),
+    }
+}
+
+/// Whether it is a static body that is not meant to move.
+pub fn is_scenery(id: InstanceId) -> bool {
+    node::<StaticBody3D>(id).is_some() && node::<AnimatableBody3D>(id).is_none()
 }

@@ -12,7 +12,7 @@ use super::boundaries::Boundaries;
 use super::convert::{vec3, vector3};
 use super::near_shapes::{FEW_SHAPES, LargeBody};
 use super::queries::Queries;
-use super::shapes::{Shapes, TICKS_BETWEEN_SWEEPS};
+use super::shapes::{Shapes, TICKS_BETWEEN_PURGES};
 
 /// Jolt answers with a dictionary for each triangle, so the first batch is kept small.
 const FIRST_BATCH: usize = 8;
@@ -103,10 +103,10 @@ impl Physics {
         self.catch_up();
         self.shapes.tick = self.tick;
         self.read_expected();
-        if self.tick.is_multiple_of(TICKS_BETWEEN_SWEEPS) {
+        if self.tick.is_multiple_of(TICKS_BETWEEN_PURGES) {
             self.shapes.purge();
             let is_in_use =
-                |body: &LargeBody| body.cache.checked_at > Some(self.tick - TICKS_BETWEEN_SWEEPS);
+                |body: &LargeBody| body.cache.checked_at > Some(self.tick - TICKS_BETWEEN_PURGES);
             (self.large_bodies).retain(|_, body| {
                 body.node
                     .map_or(is_in_use(body), InstanceId::lookup_validity)

@@ -34,7 +34,7 @@ impl Physics {
     }
 
     /// A `CollisionShape3D` entered the tree. It may not have its shape until the next tick.
-    pub fn expect(&mut self, node: InstanceId) {
+    pub fn note_added(&mut self, node: InstanceId) {
         self.expected
             .iter_mut()
             .for_each(|expected| expected.push(node));

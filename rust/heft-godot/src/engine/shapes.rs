@@ -17,7 +17,7 @@ use super::convert::vec3;
 /// every this many points.
 const POLLED_POINTS_A_TICK: u64 = 600;
 /// Rare enough that looking at every entry costs nothing.
-pub(super) const TICKS_BETWEEN_SWEEPS: u64 = 64;
+pub(super) const TICKS_BETWEEN_PURGES: u64 = 64;
 /// Over a minute, so that a shape is not read again each time the player comes back to it.
 const UNUSED_TICKS: u64 = 8192;
 /// The server does not say when a mesh is freed, so of those with no resource or node that are

@@ -93,11 +93,7 @@ impl INode3D for PaddleBlade {
     }
 
     fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::ENTER_WORLD => runtime::enter(self),
-            Node3DNotification::EXIT_WORLD => runtime::leave(self),
-            _ => {}
-        }
+        runtime::follow_world(self, what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

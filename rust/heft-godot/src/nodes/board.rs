@@ -71,11 +71,7 @@ impl IRigidBody3D for PaddleBoard {
     }
 
     fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::ENTER_WORLD => runtime::enter(self),
-            Node3DNotification::EXIT_WORLD => runtime::leave(self),
-            _ => {}
-        }
+        runtime::follow_world(self, what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

@@ -1,6 +1,6 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use heft_core::tools::Flesh;
+use heft_core::tools::StabMaterial;
 
 use super::setting::{Owner, Setting};
 use super::setup_warnings;
@@ -62,7 +62,7 @@ impl Described for HeftStabbable {
     fn profile(&self) -> Self::Profile {
         StabbableProfile {
             target: super::active_parent(&self.base(), self.enabled.get()),
-            flesh: Flesh {
+            material: StabMaterial {
                 min_speed: self.min_speed.get(),
                 resistance: self.resistance.get(),
             },

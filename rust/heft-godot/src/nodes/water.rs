@@ -44,11 +44,7 @@ impl INode3D for HeftWater {
     }
 
     fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::ENTER_WORLD => runtime::enter(self),
-            Node3DNotification::EXIT_WORLD => runtime::leave(self),
-            _ => {}
-        }
+        runtime::follow_world(self, what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

@@ -10,7 +10,7 @@ use std::cell::RefCell;
 use std::mem::ManuallyDrop;
 
 use godot::classes::Engine;
-use godot::classes::notify::NodeNotification;
+use godot::classes::notify::{Node3DNotification, NodeNotification};
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
@@ -126,6 +126,15 @@ pub fn follow_tree<T: Described>(node: &mut T, what: impl Into<i32>) {
         NodeNotification::DISABLED | NodeNotification::ENABLED => {
             changed(node.to_gd().instance_id(), update::<T>)
         }
+        _ => {}
+    }
+}
+
+/// An `on_notification` for a node that takes part while it is in a 3D world.
+pub fn follow_world<T: Described>(node: &mut T, what: Node3DNotification) {
+    match what {
+        Node3DNotification::ENTER_WORLD => enter(node),
+        Node3DNotification::EXIT_WORLD => leave(node),
         _ => {}
     }
 }

@@ -11,12 +11,12 @@ use super::{Update, tick};
 use crate::engine::Borrowed;
 
 thread_local! {
-    static IS_ORDERED: Cell<bool> = const { Cell::new(false) };
+    static IS_REQUESTED: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Adds the stepper unless there is one. It is deferred because the root may be busy.
 pub fn ensure() {
-    if Engine::singleton().is_editor_hint() || IS_ORDERED.replace(true) {
+    if Engine::singleton().is_editor_hint() || IS_REQUESTED.replace(true) {
         return;
     }
     let add = |_: &[&Variant]| {
@@ -28,7 +28,7 @@ pub fn ensure() {
                 .internal(InternalMode::BACK)
                 .done();
         } else {
-            IS_ORDERED.set(false);
+            IS_REQUESTED.set(false);
         }
     };
     Callable::from_fn("add_heft_stepper", add).call_deferred(&[]);
@@ -77,7 +77,7 @@ impl INode for HeftStepper {
 
 impl Drop for HeftStepper {
     fn drop(&mut self) {
-        IS_ORDERED.set(false);
+        IS_REQUESTED.set(false);
     }
 }
 
@@ -106,13 +106,13 @@ impl HeftStepper {
             })))
         };
         if node.is_class("CollisionShape3D") {
-            post(|_, world, shape| world.physics.expect(shape));
+            post(|_, world, shape| world.physics.note_added(shape));
         }
         if node.is_class("PhysicsBody3D") {
-            post(|_, world, body| world.welds.expect(body));
+            post(|_, world, body| world.welds.note_added(body));
         }
         if node.is_class("Joint3D") || node.is_class("PhysicalBone3D") {
-            post(|_, world, joint| world.joints.expect(joint));
+            post(|_, world, joint| world.joints.note_added(joint));
         }
     }
 }

@@ -23,7 +23,10 @@ impl<P> Default for Components<P> {
 
 impl<P> Components<P> {
     pub fn insert(&mut self, id: InstanceId, body: Option<InstanceId>, settings: P) {
-        let last = self.all.insert(id, (body, settings)).and_then(|last| last.0);
+        let last = self
+            .all
+            .insert(id, (body, settings))
+            .and_then(|last| last.0);
         if last != body {
             last.inspect(|last| unlist(&mut self.by_body, *last, id));
             body.inspect(|body| self.by_body.entry(*body).or_default().push(id));

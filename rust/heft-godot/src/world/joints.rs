@@ -32,7 +32,7 @@ pub struct Joints {
 
 impl Joints {
     /// A joint or a bone has entered the tree.
-    pub fn expect(&mut self, joint: InstanceId) {
+    pub fn note_added(&mut self, joint: InstanceId) {
         self.added.push(joint);
     }
 

@@ -32,7 +32,7 @@ use heft_core::geometry::Collider;
 use heft_core::math::Aabb;
 use heft_core::tracking::{Clock, FrameTimer};
 
-pub use assemblies::{LinkEnd, Linking};
+pub use assemblies::{AssemblyJoint, AssemblyJointEnd};
 pub use bindings::Bindings;
 
 pub use bodies::{Bodies, BodyHandle};

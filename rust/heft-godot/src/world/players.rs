@@ -19,7 +19,7 @@ pub struct PlayerPresence {
     pub neck: Vec3,
     pub scale: f32,
     /// Each hand that has gone through a wall: where it is, and where it went in.
-    pub trespasses: Vec<[Vec3; 2]>,
+    pub crossings: Vec<[Vec3; 2]>,
 }
 
 impl World {
@@ -86,10 +86,10 @@ impl World {
     }
 
     /// If `point` is on a hand that has gone through a wall: its player, and where it went in.
-    pub fn trespass_at(&self, point: Vec3) -> Option<(&PlayerPresence, Vec3)> {
+    pub fn crossing_at(&self, point: Vec3) -> Option<(&PlayerPresence, Vec3)> {
         self.players.iter().find_map(|player| {
             let [_, entry] = player
-                .trespasses
+                .crossings
                 .iter()
                 .find(|[hand, _]| hand.distance(point) < HAND_SIZE * player.scale)?;
             Some((player, *entry))
@@ -99,7 +99,7 @@ impl World {
     /// False if whatever is at `point` has gone through a wall with its player's hand to get at `target`.
     pub fn can_reach(&mut self, point: Vec3, target: Vec3, passed: &[Rid]) -> bool {
         let Some((rig, starts)) = self
-            .trespass_at(point)
+            .crossing_at(point)
             .map(|(player, entry)| (player.rig, [entry, player.neck]))
         else {
             return true;

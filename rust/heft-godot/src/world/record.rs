@@ -36,6 +36,11 @@ pub enum Controller {
 }
 
 impl Controller {
+    /// Whether the solver moves the body, along a path that it has swept.
+    pub fn is_swept(self) -> bool {
+        matches!(self, Self::Hand | Self::Flight | Self::Assembly)
+    }
+
     pub fn outranks(self, other: Self) -> bool {
         discriminant(&self) != discriminant(&other) && self > other
     }

@@ -166,13 +166,7 @@ impl World {
     pub fn draw_seats(&mut self) {
         let all = std::mem::take(&mut self.seats.all);
         for seat in &all {
-            let drawn = |node: &Gd<Node3D>| {
-                if self.interpolating {
-                    node.clone().get_global_transform_interpolated()
-                } else {
-                    node.get_global_transform()
-                }
-            };
+            let drawn = |node: &Gd<Node3D>| engine::drawn_transform(node, self.interpolating);
             if let Some(parent) = seat.parent.get().map(drawn).and_then(Placement::of) {
                 self.show_seat(
                     seat,

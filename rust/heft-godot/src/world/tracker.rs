@@ -12,7 +12,7 @@ use super::bare_hand::TrackedFingers;
 use super::{Events, Rigs, Side, World};
 use crate::engine::convert::{pose, vec3};
 use crate::engine::xr::{self, XrTracker};
-use crate::engine::{NodeRef, nearest, report};
+use crate::engine::{NodeRef, drawn_transform, nearest, report};
 
 /// Once its node has left the tree, it stays as it last was.
 pub struct Tracker {
@@ -115,10 +115,7 @@ impl Tracker {
 
     /// The node's poses as they will be drawn, which physics interpolation may hold back.
     pub fn read_drawn(&self, interpolating: bool) -> Reading {
-        let drawn = |node: &Gd<Node3D>| match interpolating {
-            true => node.clone().get_global_transform_interpolated(),
-            false => node.get_global_transform(),
-        };
+        let drawn = |node: &Gd<Node3D>| drawn_transform(node, interpolating);
         let reading = self
             .node
             .get()

@@ -14,9 +14,6 @@ use super::joints::unlist;
 use super::{BodyHandle, Controller, World};
 use crate::engine::{self, Movable, Placement};
 
-/// Keeps the inertia of a flat or empty part from being zero.
-const SMALLEST_SIZE: f32 = 0.01;
-
 #[derive(Clone, Copy)]
 struct Weld {
     body: BodyHandle,
@@ -38,7 +35,7 @@ impl WeldedPart {
     pub fn add_to(&self, whole: &mut Body, dt: f32) {
         whole.collider.add_pieces(&self.collider, &self.offset);
         if let Some(bounds) = self.collider.bounds() {
-            let mass = Mass::of_box(self.mass, bounds.extents().max(Vec3::splat(SMALLEST_SIZE)));
+            let mass = Mass::of_bounds(self.mass, bounds.extents());
             whole.add_mass(
                 mass,
                 &(self.offset * Pose::from_translation(bounds.center())),
@@ -60,7 +57,7 @@ pub struct Welds {
 
 impl Welds {
     /// A body has entered the tree.
-    pub fn expect(&mut self, id: InstanceId) {
+    pub fn note_added(&mut self, id: InstanceId) {
         match engine::node::<Node3D>(id)
             .filter(|node| node.is_inside_tree())
             .and_then(|node| Movable::above(&node))
@@ -127,14 +124,14 @@ impl World {
                     )
             };
             // Other bodies are the game's own business.
-            let is_heft_s = self.welds.by_part.contains_key(above)
+            let is_managed = self.welds.by_part.contains_key(above)
                 || self.bodies.of_node(*above).is_some_and(|record| {
                     record.grab.is_some() || record.controller() != Controller::Engine
                 });
             let carrier = self
                 .bodies
                 .find(*above)
-                .filter(|_| is_heft_s && node.as_ref().is_some_and(is_fixed));
+                .filter(|_| is_managed && node.as_ref().is_some_and(is_fixed));
             let is_current = self
                 .welds
                 .by_part

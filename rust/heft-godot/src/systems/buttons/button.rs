@@ -175,7 +175,7 @@ impl Button {
         world
             .players
             .iter()
-            .all(|player| player.trespasses.is_empty())
+            .all(|player| player.crossings.is_empty())
             || self.holders().any(|rid| rid == presser.rid)
             || ends().is_none_or(|[from, to]| world.can_reach(from, to, &[]))
     }

@@ -43,9 +43,7 @@ impl MotionSource {
                 body,
                 velocities: [vec3(node.get_linear_velocity()); 2],
             }
-        } else if engine::node::<StaticBody3D>(body.id).is_some()
-            && engine::node::<AnimatableBody3D>(body.id).is_none()
-        {
+        } else if engine::is_scenery(body.id) {
             Self::Scenery
         } else {
             Self::Unknown

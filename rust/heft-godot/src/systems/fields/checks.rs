@@ -9,7 +9,12 @@ use crate::world::World;
 
 impl Carrier {
     /// Reads the bodies that the engine moves, and lets go of those that cannot stay.
-    pub(super) fn refresh(&mut self, components: &FieldComponents, fresh: &mut Item, world: &mut World) {
+    pub(super) fn refresh(
+        &mut self,
+        components: &FieldComponents,
+        fresh: &mut Item,
+        world: &mut World,
+    ) {
         for (id, claim) in &self.claims {
             match world.bodies.get_mut(claim.body) {
                 Some(record) => _ = record.ignore_parent(),

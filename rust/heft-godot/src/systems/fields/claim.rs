@@ -10,9 +10,6 @@ use heft_core::math::{Pose, Velocity, rotate_tensor};
 use crate::engine::{Placement, Rigid, server};
 use crate::world::{BodyHandle, Override, World};
 
-/// Keeps the inertia of a flat or empty body from being zero.
-const SMALLEST_SIZE: f32 = 0.01;
-
 pub(super) struct Claim {
     pub body: BodyHandle,
     /// Whether it has arrived in the cargo.
@@ -125,7 +122,7 @@ pub(super) fn describe_motion(node: &RigidBody3D, rigid: &Rigid, item: &mut Item
         .collider
         .bounds()
         .map_or(Vec3::ZERO, |bounds| bounds.extents());
-    let mut mass = Mass::of_box(node.get_mass(), size.max(Vec3::splat(SMALLEST_SIZE)));
+    let mut mass = Mass::of_bounds(node.get_mass(), size);
     mass.inertia = rotate_tensor(mass.inertia, rigid.placement.pose.rotation);
     (item.id, item.pose, item.velocity) =
         (rigid.rid.to_u64(), rigid.placement.pose, rigid.velocity);

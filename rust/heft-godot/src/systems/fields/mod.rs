@@ -212,7 +212,9 @@ impl Fields {
     }
 
     fn drop_if_unfit(&mut self, body: Option<InstanceId>, world: &mut World) {
-        if let Some(body) = body.filter(|body| self.query.components.active_on(*body, world).is_none()) {
+        if let Some(body) =
+            body.filter(|body| self.query.components.active_on(*body, world).is_none())
+        {
             self.give_up(body, world);
         }
     }

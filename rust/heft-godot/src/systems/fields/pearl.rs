@@ -182,10 +182,7 @@ impl Pearl {
             .bodies
             .node(self.body.filter(|_| !self.carrier.field.cargo.is_empty())?)?;
         // The engine's interpolated pose is from before a hand put it where it is drawn.
-        let drawn = match node.is_physics_interpolated_and_enabled() {
-            true => node.clone().get_global_transform_interpolated(),
-            false => node.get_global_transform(),
-        };
+        let drawn = engine::drawn_transform(node, node.is_physics_interpolated_and_enabled());
         self.carrier.draw(&Placement::of(drawn)?.pose, world)
     }
 

@@ -103,10 +103,7 @@ impl Holding {
             let hovered = hand.hovered.filter(|_| hand.profile.highlights);
             match hovered.and_then(|body| world.bodies.of_node(body)?.node()) {
                 Some(body) => {
-                    let at = match world.interpolating {
-                        true => body.clone().get_global_transform_interpolated(),
-                        false => body.get_global_transform(),
-                    };
+                    let at = engine::drawn_transform(body, world.interpolating);
                     let material = || self.materials.highlight();
                     hand.highlight.show(
                         hand.tracker.id(),
@@ -188,12 +185,7 @@ fn draw_contents(
     let mut whole = Vec::new();
     world.list_whole(body, &mut whole);
     for content in world.contents_of(&whole) {
-        let solved = world
-            .solver
-            .last_scene_of(content.rid)?
-            .bodies()
-            .iter()
-            .find(|other| other.id == content.rid.to_u64())?;
+        let solved = world.solver.last_solved(content.rid)?;
         let placement = world
             .bodies
             .placement(content)?

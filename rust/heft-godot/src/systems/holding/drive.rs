@@ -88,17 +88,7 @@ impl Holding {
             .holds
             .iter_mut()
             .find(|hold| hold.body == body && hold.is_driven());
-        match hold.and_then(|hold| {
-            Some((
-                world
-                    .solver
-                    .last_scene_of(body.rid)?
-                    .bodies()
-                    .iter()
-                    .find(|solved| solved.id == body.rid.to_u64())?,
-                hold,
-            ))
-        }) {
+        match world.solver.last_solved(body.rid).zip(hold) {
             Some((solved, hold)) => {
                 let strength = hold.strength(&hold.hands(&self.hands)?);
                 hold.state.kick(

@@ -117,7 +117,13 @@ impl Holding {
         }
         self.waiting_components.remove(&id);
         if bodies.len() < wanted.len() {
-            self.waiting_components.insert(id, GrabComponentProfile { grab, bodies: wanted });
+            self.waiting_components.insert(
+                id,
+                GrabComponentProfile {
+                    grab,
+                    bodies: wanted,
+                },
+            );
         }
         self.components.insert(id, bodies);
     }

@@ -311,7 +311,7 @@ impl HandBody {
             0.0
         };
         if (is_far || self.seconds_snagged > SNAGGED.1)
-            && world.trespass_at(end.translation).is_none()
+            && world.crossing_at(end.translation).is_none()
         {
             self.seconds_snagged = 0.0;
             let (wanted, collider) = (

@@ -186,7 +186,7 @@ impl HoverQuery {
     ) -> Option<(Collider, Pose)> {
         let search = Search::bodies(space_of(hand.tracker.node.get()?), hand.profile.mask, &[]);
         let center = world
-            .trespass_at(hand.pose().translation)
+            .crossing_at(hand.pose().translation)
             .map_or(hand.pose().translation, |(_, entry)| entry);
         self.found.clear();
         world.is_tick().then(|| {
@@ -218,7 +218,7 @@ impl HoverQuery {
         // A hand that has sunk into a wall holds it where it went in.
         let own = hand.pose().translation;
         let center = world
-            .trespass_at(own)
+            .crossing_at(own)
             .filter(|_| hand.stopped_at.is_none())
             .map_or(own, |(_, entry)| entry);
         let search = Search::bodies(space_of(hand.tracker.node.get()?), hand.profile.mask, &[]);

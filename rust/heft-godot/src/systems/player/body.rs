@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use godot::classes::{CharacterBody3D, XrCamera3D, XrOrigin3D};
 use godot::prelude::*;
-use heft_core::player::{Intent, Player, PlayerSettings, RigMove, Trespass, view_fade};
+use heft_core::player::{Intent, Player, PlayerSettings, RigMove, WallCrossing, view_fade};
 use heft_core::tracking::JumpThreshold;
 use rustc_hash::FxHashMap;
 
@@ -49,8 +49,8 @@ pub struct PlayerBody {
     is_teleported: bool,
     terrain: TerrainCache,
     climber: Climber,
-    head: Trespass,
-    hands: FxHashMap<InstanceId, Trespass>,
+    head: WallCrossing,
+    hands: FxHashMap<InstanceId, WallCrossing>,
 }
 
 impl PlayerBody {
@@ -80,7 +80,7 @@ impl PlayerBody {
             is_teleported: true,
             terrain: TerrainCache::default(),
             climber: Climber::default(),
-            head: Trespass::default(),
+            head: WallCrossing::default(),
             hands: FxHashMap::default(),
         })
     }
@@ -104,7 +104,7 @@ impl PlayerBody {
         let (rig, head) = self.read_head()?;
         self.player.place(self.feet_under(rig, head));
         (self.left_at, self.is_teleported, self.fade) = (Some(rig), true, 0.0);
-        self.head = Trespass::new(vec3(rig * head));
+        self.head = WallCrossing::new(vec3(rig * head));
         self.hands.clear();
         let mut node = self.character_node()?;
         node.set_ignore_transform_notification(true);
@@ -420,16 +420,18 @@ impl PlayerBody {
             self.player.settings.scale,
             std::mem::take(&mut self.hands),
         );
-        let mut trespasses = Vec::new();
+        let mut crossings = Vec::new();
         for hand in holding.hands_of(self.rig.id()) {
-            let (reading, mut trespass) = (
+            let (reading, mut crossing) = (
                 hand.tracker.read(),
-                last.get(&hand.id()).copied().unwrap_or(Trespass::new(neck)),
+                last.get(&hand.id())
+                    .copied()
+                    .unwrap_or(WallCrossing::new(neck)),
             );
             let point = reading.rig.transform_point(reading.local.translation);
-            trespass.follow(point, neck, self.terrain.terrain(), scale);
-            trespasses.extend(trespass.is_past.then_some([point, trespass.last_clear]));
-            self.hands.insert(hand.id(), trespass);
+            crossing.follow(point, neck, self.terrain.terrain(), scale);
+            crossings.extend(crossing.is_past.then_some([point, crossing.last_clear]));
+            self.hands.insert(hand.id(), crossing);
         }
         world.players.push(PlayerPresence {
             rig: self.rig.id(),
@@ -438,7 +440,7 @@ impl PlayerBody {
             mask,
             neck,
             scale,
-            trespasses,
+            crossings,
         });
     }
 }

@@ -5,7 +5,7 @@ use godot::classes::{PhysicsBody3D, StaticBody3D};
 use godot::prelude::*;
 use heft_core::dynamics::{Body, Role, Scene};
 use heft_core::math::Velocity;
-use heft_core::player::{GroundHit, Player, Solidity, Terrain};
+use heft_core::player::{Player, Solidity, Terrain, TerrainSurface};
 use rustc_hash::FxHashMap;
 
 use crate::engine::convert::vec3;
@@ -18,7 +18,7 @@ const RATTLE_TICKS: u64 = 60;
 #[derive(Default)]
 pub(super) struct TerrainCache {
     scene: Scene,
-    surfaces: Vec<GroundHit>,
+    surfaces: Vec<TerrainSurface>,
     /// The node of each body, and its state if it is free to be kicked.
     sources: Vec<(Option<InstanceId>, Option<Rigid>)>,
     found: Vec<Found>,
@@ -163,7 +163,7 @@ fn classify(
     node: Option<InstanceId>,
     player: &Player,
     world: &mut World,
-) -> GroundHit {
+) -> TerrainSurface {
     let is_fixed = body.role == Role::Fixed;
     // A platform is ridden where it is shown, which may be ahead of the server.
     if let Some(placement) = node
@@ -202,5 +202,5 @@ fn classify(
                 vec3(node.get_constant_angular_velocity()),
             )
         });
-    GroundHit { solidity, belt }
+    TerrainSurface { solidity, belt }
 }

@@ -8,7 +8,7 @@ use super::Plugs;
 use super::socket::Socket;
 use crate::engine::server;
 use crate::systems::holding::Holding;
-use crate::world::{BodyHandle, LinkEnd, Linking, World};
+use crate::world::{AssemblyJoint, AssemblyJointEnd, BodyHandle, World};
 
 pub(super) struct Rail {
     pub body: BodyHandle,
@@ -94,12 +94,12 @@ impl Socket {
             .carrier_of(&node)
             .filter(|carrier| server::fixed_mode(world.weld_root(*carrier).0.rid).is_none());
         let mount = match carrier {
-            Some(carrier) => LinkEnd::Body(
+            Some(carrier) => AssemblyJointEnd::Body(
                 carrier,
                 world.bodies.placement(carrier)?.pose.inv_mul(&pose) * frame,
             ),
-            None if has_jumped => LinkEnd::Ground(pose * frame, Velocity::ZERO),
-            None => LinkEnd::Ground(
+            None if has_jumped => AssemblyJointEnd::Ground(pose * frame, Velocity::ZERO),
+            None => AssemblyJointEnd::Ground(
                 last * frame,
                 Velocity::between(&(last * frame), &(pose * frame), Vec3::ZERO, dt),
             ),
@@ -109,9 +109,9 @@ impl Socket {
                 .carrier_of(&node)
                 .is_some_and(|carrier| world.seats.intangible().contains(&carrier));
         let axes = slot.axes(self.profile.locked && self.item == Some(body) && slot.is_home(&plug));
-        world.assemblies.tie(Linking {
+        world.assemblies.tie(AssemblyJoint {
             owner: self.id(),
-            ends: [mount, LinkEnd::Body(body, plugs.of(body, world))],
+            ends: [mount, AssemblyJointEnd::Body(body, plugs.of(body, world))],
             axes,
             motor: None,
             goes_with_rig: is_worn,

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use godot::classes::PhysicalBone3D;
 use godot::prelude::*;
-use heft_core::tools::Flesh;
+use heft_core::tools::StabMaterial;
 
 use self::tip::Tip;
 use super::holding::Holding;
@@ -26,17 +26,17 @@ pub struct TipProfile {
 pub struct StabbableProfile {
     /// Its parent, unless it is switched off.
     pub target: Option<InstanceId>,
-    pub flesh: Flesh,
+    pub material: StabMaterial,
 }
 
 #[derive(Default)]
 pub struct Stabbables {
-    components: Components<Flesh>,
+    components: Components<StabMaterial>,
 }
 
 impl Stabbables {
     pub fn add(&mut self, id: InstanceId, profile: StabbableProfile, _: &mut World) {
-        self.components.insert(id, profile.target, profile.flesh);
+        self.components.insert(id, profile.target, profile.material);
     }
 
     pub fn update(&mut self, id: InstanceId, profile: StabbableProfile, world: &mut World) {
@@ -50,7 +50,7 @@ impl Stabbables {
     }
 
     /// A bone's may be on its ragdoll.
-    fn flesh_of(&self, node: InstanceId) -> Option<Flesh> {
+    fn material_of(&self, node: InstanceId) -> Option<StabMaterial> {
         let ragdoll = || {
             Some(
                 engine::node::<PhysicalBone3D>(node)?

@@ -11,7 +11,7 @@ use super::wound::{TipBody, Wound};
 use super::{Stabbables, TipProfile};
 use crate::engine::{self, Found, NodeRef, Placement, Search, server};
 use crate::systems::holding::Holding;
-use crate::world::{BodyHandle, Controller, ExceptionReason, LinkEnd, Override, World};
+use crate::world::{AssemblyJointEnd, BodyHandle, Controller, ExceptionReason, Override, World};
 
 /// In m/s. A target that runs at a point no faster is seen in time.
 const CHARGING_SPEED: f32 = 8.0;
@@ -66,12 +66,12 @@ impl Tip {
                 && self.wounds.iter().all(|wound| !wound.seats(world))
         });
         for mut wound in std::mem::take(&mut self.wounds) {
-            let flesh = stabbables.flesh_of(wound.target.id());
-            match blade.as_ref().zip(flesh).and_then(|(blade, flesh)| {
+            let material = stabbables.material_of(wound.target.id());
+            match blade.as_ref().zip(material).and_then(|(blade, material)| {
                 if is_in_socket {
                     wound.carry_target(blade, world)
                 } else {
-                    wound.step(blade, &flesh, world)
+                    wound.step(blade, &material, world)
                 }
             }) {
                 Some(()) => self.wounds.push(wound),
@@ -122,10 +122,7 @@ impl Tip {
             blade.pose * blade.tip,
             (self.resuming_ticks > 0).then(|| self.profile.depth.get() as f32),
         );
-        let is_swept = matches!(
-            world.bodies.controller(blade.body.id),
-            Controller::Hand | Controller::Flight | Controller::Assembly
-        );
+        let is_swept = world.bodies.controller(blade.body.id).is_swept();
         let rigid = world
             .read(blade.body)
             .filter(|_| (is_swept || resumed.is_some()) && self.wounds.len() < MAX_WOUNDS)?;
@@ -146,14 +143,14 @@ impl Tip {
             line[0],
             line[1],
         )?;
-        let (target, flesh) = found
+        let (target, material) = found
             .node
-            .and_then(|node| Some((node, stabbables.flesh_of(node)?)))?;
+            .and_then(|node| Some((node, stabbables.material_of(node)?)))?;
         let velocity = velocity_at(&found, point, world);
         let speed = if resumed.is_some() {
             0.0
         } else {
-            thrust.speed_into(&flesh, velocity)?
+            thrust.speed_into(&material, velocity)?
         };
         line[1] = thrust.line((-velocity.dot(thrust.axis())).max(0.0), world.dt())[1];
         let (placement, mut collider) = (
@@ -219,7 +216,7 @@ fn velocity_at(found: &Found, point: Vec3, world: &mut World) -> Vec3 {
         )
     };
     match body.and_then(on_body) {
-        Some(LinkEnd::Ground(_, velocity)) => velocity.linear,
+        Some(AssemblyJointEnd::Ground(_, velocity)) => velocity.linear,
         _ => Vec3::ZERO,
     }
 }

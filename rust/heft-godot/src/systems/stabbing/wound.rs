@@ -6,10 +6,12 @@ use godot::classes::{AnimatableBody3D, StaticBody3D};
 use godot::prelude::*;
 use heft_core::dynamics::JointAxes;
 use heft_core::math::{Pose, Velocity};
-use heft_core::tools::{Flesh, Stab};
+use heft_core::tools::{Stab, StabMaterial};
 
 use crate::engine::{self, NodeRef, Placement, ServerJoint, server};
-use crate::world::{BodyHandle, Controller, Event, LinkEnd, Linking, Seating, Strike, World};
+use crate::world::{
+    AssemblyJoint, AssemblyJointEnd, BodyHandle, Controller, Event, Seating, Strike, World,
+};
 
 /// In m/s. A blade that slides more slowly has come to rest.
 const REST_SPEED: f32 = 0.02;
@@ -118,7 +120,12 @@ impl Wound {
     }
 
     /// `None` once the point is out.
-    pub fn step(&mut self, blade: &TipBody, flesh: &Flesh, world: &mut World) -> Option<()> {
+    pub fn step(
+        &mut self,
+        blade: &TipBody,
+        material: &StabMaterial,
+        world: &mut World,
+    ) -> Option<()> {
         self.put_target_down(world);
         let target = self
             .target_pose(world)
@@ -162,12 +169,7 @@ impl Wound {
             return None;
         }
         world.join(self.blade, self.rid, self.body.map(|body| body.id));
-        let is_solved = |body: BodyHandle| {
-            matches!(
-                world.bodies.controller(body.id),
-                Controller::Hand | Controller::Flight | Controller::Assembly
-            )
-        };
+        let is_solved = |body: BodyHandle| world.bodies.controller(body.id).is_swept();
         let is_solved = is_solved(self.blade) || self.body.is_some_and(is_solved);
         if depth > 0.0
             && (rate.abs() < REST_SPEED || !is_solved)
@@ -184,16 +186,16 @@ impl Wound {
         }
         self.joint = None;
         let mount = self.body.map_or(
-            LinkEnd::Ground(target * self.stab.entry, Velocity::ZERO),
-            |body| LinkEnd::Body(body, self.stab.entry),
+            AssemblyJointEnd::Ground(target * self.stab.entry, Velocity::ZERO),
+            |body| AssemblyJointEnd::Body(body, self.stab.entry),
         );
         let motor = Some(
             self.stab
-                .friction(flesh, depth + rate.max(0.0) * dt / 2.0, dt),
+                .friction(material, depth + rate.max(0.0) * dt / 2.0, dt),
         );
-        world.assemblies.tie(Linking {
+        world.assemblies.tie(AssemblyJoint {
             owner: blade.emitter,
-            ends: [mount, LinkEnd::Body(self.blade, blade.tip)],
+            ends: [mount, AssemblyJointEnd::Body(self.blade, blade.tip)],
             axes: Stab::axes(blade.max_depth),
             motor,
             goes_with_rig: false,
@@ -244,9 +246,7 @@ impl Wound {
             })
             .then_some(())?;
         let id = self.target.id();
-        let is_scenery = self.body.is_none()
-            || (engine::node::<StaticBody3D>(id).is_some()
-                && engine::node::<AnimatableBody3D>(id).is_none());
+        let is_scenery = self.body.is_none() || engine::is_scenery(id);
         self.joint = None;
         world.seat(
             self.blade,

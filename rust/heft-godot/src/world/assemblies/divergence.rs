@@ -4,7 +4,7 @@ use glam::Vec3;
 use heft_core::dynamics::{Axis, find_divergence};
 use heft_core::math::{Pose, Velocity};
 
-use super::{Assembly, LinkEnd, Linking};
+use super::{Assembly, AssemblyJoint, AssemblyJointEnd};
 use crate::engine::{JointNode, Rigid};
 use crate::world::World;
 
@@ -40,10 +40,14 @@ impl World {
         (SAME_PLACE..MOVED_BY_GAME)
             .contains(&strays.fold(0.0, f32::max))
             .then_some(())?;
-        let gap = |joint: &Linking, pose_of: &dyn Fn(usize) -> Pose| {
+        let gap = |joint: &AssemblyJoint, pose_of: &dyn Fn(usize) -> Pose| {
             let [a, b] = joint.ends.map(|end| match end {
-                LinkEnd::Body(body, frame) => pose_of(self.assemblies.rank(body.id)) * frame,
-                LinkEnd::Ground(frame, velocity) => velocity.advance(&frame, Vec3::ZERO, dt),
+                AssemblyJointEnd::Body(body, frame) => {
+                    pose_of(self.assemblies.rank(body.id)) * frame
+                }
+                AssemblyJointEnd::Ground(frame, velocity) => {
+                    velocity.advance(&frame, Vec3::ZERO, dt)
+                }
             });
             Vec3::select(
                 joint.axes.linear.map(|axis| axis == Axis::Locked).into(),

@@ -61,10 +61,7 @@ impl World {
             let pose = blend(&end, &wanted, share);
             member.shift = pose * end.inverse();
             self.solver.note_drawn(member.key?, pose);
-            if matches!(
-                self.bodies.controller(member.body.id),
-                Controller::Assembly | Controller::Hand | Controller::Flight
-            ) {
+            if self.bodies.controller(member.body.id).is_swept() {
                 self.bodies.show(
                     member.body,
                     &Placement {

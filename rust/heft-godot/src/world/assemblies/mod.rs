@@ -18,7 +18,7 @@ use super::joints::unlist;
 use super::{BodyHandle, SolverKey, World};
 
 #[derive(Clone, Copy)]
-pub enum LinkEnd {
+pub enum AssemblyJointEnd {
     /// A frame in a body's unscaled space.
     Body(BodyHandle, Pose),
     /// A global frame as the tick starts, with the velocity of its origin.
@@ -27,10 +27,10 @@ pub enum LinkEnd {
 
 /// A joint between two members, or between one and the level.
 #[derive(Clone, Copy)]
-pub struct Linking {
+pub struct AssemblyJoint {
     /// The node that it is known by.
     pub owner: InstanceId,
-    pub ends: [LinkEnd; 2],
+    pub ends: [AssemblyJointEnd; 2],
     pub axes: JointAxes,
     pub motor: Option<(usize, AxisMotor)>,
     /// Whether an end on the ground is on the player, and so anchors nothing.
@@ -60,8 +60,8 @@ pub struct Assembly {
     /// What its first holder's rig does to it in this tick.
     pub carriage: Option<Carriage>,
     /// The game's joints, and Heft's own.
-    joints: Vec<Linking>,
-    ties: Vec<Linking>,
+    joints: Vec<AssemblyJoint>,
+    ties: Vec<AssemblyJoint>,
     /// The rig's move since the tick, and whether that is a teleport.
     rig_shift: Option<(Pose, bool)>,
 }
@@ -75,7 +75,7 @@ pub struct Assemblies {
     mounts: FxHashMap<InstanceId, (BodyHandle, Option<InstanceId>)>,
     mounted: FxHashMap<InstanceId, Vec<InstanceId>>,
     /// Heft's own joints for the coming tick.
-    ties: Vec<Linking>,
+    ties: Vec<AssemblyJoint>,
 }
 
 impl Assemblies {
@@ -134,7 +134,7 @@ impl Assemblies {
     }
 
     /// It lasts for one tick, and acts only if a held or thrown body is in its assembly.
-    pub fn tie(&mut self, tie: Linking) {
+    pub fn tie(&mut self, tie: AssemblyJoint) {
         self.ties.push(tie);
     }
 }

@@ -6,7 +6,7 @@ use godot::classes::PhysicsBody3D;
 use heft_core::dynamics::Body;
 use heft_core::math::{Pose, Velocity};
 
-use super::{Assembly, LinkEnd, Linking, Member};
+use super::{Assembly, AssemblyJoint, AssemblyJointEnd, Member};
 use crate::engine::{self, describe_platform, report, server};
 use crate::world::{BodyHandle, Controller, World};
 
@@ -112,14 +112,14 @@ impl World {
                 && let Some((ends, axes)) = self.joints.read(owner, &mut self.bodies, &self.physics)
             {
                 let ends = ends.map(|(body, frame)| {
-                    body.map_or(LinkEnd::Ground(frame, Velocity::ZERO), |body| {
-                        LinkEnd::Body(body, frame)
+                    body.map_or(AssemblyJointEnd::Ground(frame, Velocity::ZERO), |body| {
+                        AssemblyJointEnd::Body(body, frame)
                     })
                 });
                 let joint = self.follow(
                     assembly,
                     index,
-                    Linking {
+                    AssemblyJoint {
                         owner,
                         ends,
                         axes,
@@ -130,10 +130,10 @@ impl World {
                 assembly.joints.extend(joint);
             }
         }
-        let is_on_part = |tie: &mut Linking| {
+        let is_on_part = |tie: &mut AssemblyJoint| {
             tie.ends
                 .iter()
-                .any(|end| matches!(end, LinkEnd::Body(body, _) if *body == part))
+                .any(|end| matches!(end, AssemblyJointEnd::Body(body, _) if *body == part))
         };
         for tie in self
             .assemblies
@@ -147,9 +147,14 @@ impl World {
     }
 
     /// Admits the bodies of a joint, and returns it with each end on a member or on the ground.
-    fn follow(&mut self, assembly: &mut Assembly, from: usize, link: Linking) -> Option<Linking> {
+    fn follow(
+        &mut self,
+        assembly: &mut Assembly,
+        from: usize,
+        link: AssemblyJoint,
+    ) -> Option<AssemblyJoint> {
         let [a, b] = link.ends.map(|end| {
-            let LinkEnd::Body(body, frame) = end else {
+            let AssemblyJointEnd::Body(body, frame) = end else {
                 return Some(end);
             };
             let (root, offset) = self.weld_root(body);
@@ -157,15 +162,17 @@ impl World {
             match self.assemblies.places.contains_key(&root.id) || self.is_loose(root) {
                 true => self
                     .admit(assembly, root, Some((from, frame.translation)))
-                    .then_some(LinkEnd::Body(root, frame)),
+                    .then_some(AssemblyJointEnd::Body(root, frame)),
                 false => self.ground_at(root, &frame),
             }
         });
         let ends = [a?, b?];
-        assembly.is_anchored |=
-            !link.goes_with_rig && ends.iter().any(|end| matches!(end, LinkEnd::Ground(..)));
-        (!matches!(ends, [LinkEnd::Body(a, _), LinkEnd::Body(b, _)] if a == b))
-            .then_some(Linking { ends, ..link })
+        assembly.is_anchored |= !link.goes_with_rig
+            && ends
+                .iter()
+                .any(|end| matches!(end, AssemblyJointEnd::Ground(..)));
+        (!matches!(ends, [AssemblyJointEnd::Body(a, _), AssemblyJointEnd::Body(b, _)] if a == b))
+            .then_some(AssemblyJoint { ends, ..link })
     }
 
     /// Whether a body is free to go with an assembly.
@@ -217,7 +224,7 @@ impl World {
     }
 
     /// A frame on a body that the solve does not move.
-    pub fn ground_at(&self, body: BodyHandle, frame: &Pose) -> Option<LinkEnd> {
+    pub fn ground_at(&self, body: BodyHandle, frame: &Pose) -> Option<AssemblyJointEnd> {
         let (mut ground, dt) = (Body::default(), self.dt());
         ground.reset(body.rid.to_u64());
         match server::fixed_mode(body.rid) {
@@ -242,7 +249,7 @@ impl World {
                 .advance(&ground.pose, ground.center, dt),
         ]
         .map(|pose| pose * *frame);
-        Some(LinkEnd::Ground(
+        Some(AssemblyJointEnd::Ground(
             start,
             Velocity::between(&start, &end, Vec3::ZERO, dt),
         ))

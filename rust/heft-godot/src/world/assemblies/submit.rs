@@ -2,7 +2,7 @@
 
 use heft_core::dynamics::{Joint, JointEnd};
 
-use super::{LinkEnd, Linking};
+use super::{AssemblyJoint, AssemblyJointEnd};
 use crate::world::{Controller, World};
 
 impl World {
@@ -45,10 +45,10 @@ impl World {
                     .map_or(member.stretch, |placement| placement.stretch);
             }
             let group = assembly.members[0].body.rid.to_u64();
-            for (link, is_game_s) in (assembly.joints.iter().map(|link| (link, true)))
+            for (link, is_game_joint) in (assembly.joints.iter().map(|link| (link, true)))
                 .chain(assembly.ties.iter().map(|link| (link, false)))
             {
-                let Linking {
+                let AssemblyJoint {
                     owner,
                     ends,
                     axes,
@@ -57,10 +57,10 @@ impl World {
                 } = *link;
                 let mut rank = 0;
                 let ends = ends.map(|end| match end {
-                    LinkEnd::Ground(frame, velocity) => JointEnd::Ground(frame, velocity),
-                    LinkEnd::Body(body, frame) => {
+                    AssemblyJointEnd::Ground(frame, velocity) => JointEnd::Ground(frame, velocity),
+                    AssemblyJointEnd::Body(body, frame) => {
                         rank = rank.max(places[&body.id][1]);
-                        if is_game_s {
+                        if is_game_joint {
                             solver.rules().join_group(body.rid.to_u64(), group);
                         }
                         JointEnd::Body(body.rid.to_u64(), frame)
@@ -71,7 +71,7 @@ impl World {
                     rank,
                     Joint {
                         motor,
-                        is_solved_again: is_game_s,
+                        is_solved_again: is_game_joint,
                         ..Joint::new(ends, axes)
                     },
                 );

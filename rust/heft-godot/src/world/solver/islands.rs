@@ -31,7 +31,7 @@ impl Solver {
                 .all(|body| self.members.contains_key(&Rid::new(body)))
         });
         let submission = |end: JointEnd| Some(self.members[&Rid::new(end.body()?)]);
-        islands.build_linked(
+        islands.build(
             &self.spheres,
             self.joints.iter().filter_map(|(.., joint)| {
                 Some([submission(joint.ends[0])?, submission(joint.ends[1])?])

@@ -177,6 +177,12 @@ impl Solver {
             .find(has_body)
     }
 
+    /// A submitted body as it was last solved.
+    pub fn last_solved(&self, body: Rid) -> Option<&Body> {
+        let bodies = self.last_scene_of(body)?.bodies();
+        bodies.iter().find(|solved| solved.id == body.to_u64())
+    }
+
     /// The node of a body in such an island.
     pub fn last_node(&self, body: Rid) -> Option<InstanceId> {
         self.node(body.to_u64())
