@@ -1,20 +1,22 @@
 //! One player's tick: find out what the game has done to the rig, step the body, and move the rig.
 
-use glam::{Quat, Vec3};
-use godot::classes::{CharacterBody3D, XrCamera3D, XrOrigin3D};
+mod rig;
+mod sight;
+
+use glam::Vec3;
+use godot::classes::{CharacterBody3D, XrOrigin3D};
 use godot::prelude::*;
-use heft_core::player::{Intent, Player, PlayerSettings, RigMove, WallCrossing, view_fade};
-use heft_core::tracking::JumpThreshold;
+use heft_core::player::{Intent, Player, PlayerSettings, WallCrossing};
 use rustc_hash::FxHashMap;
 
 use super::PlayerProfile;
 use super::climbing::Climber;
 use super::terrain::TerrainCache;
 use crate::engine::convert::{vec3, vector3};
-use crate::engine::{self, NodeRef, Placement, Search, character, server, space_of, xr};
+use crate::engine::{self, NodeRef, Search, character, server, space_of, xr};
 use crate::systems::endurance::EnergyPools;
 use crate::systems::holding::Holding;
-use crate::world::{BodyHandle, ExceptionReason, Override, PlayerPresence, World};
+use crate::world::{BodyHandle, ExceptionReason, Override, World};
 
 /// How far down to look for something to fall onto.
 const LONGEST_FALL: f32 = 200.0;
@@ -203,25 +205,6 @@ impl PlayerBody {
         Some(())
     }
 
-    /// Call in each tick and in each frame, since the head is newer than the last tick.
-    pub(super) fn update_fade(&mut self) -> Option<()> {
-        let (rig, head) = self
-            .read_head()
-            .filter(|(rig, _)| Some(*rig) == self.left_at && !self.is_teleported)?;
-        let (head, scale, terrain) = (
-            vec3(rig * head),
-            self.player.settings.scale,
-            self.terrain.terrain(),
-        );
-        self.head.follow(head, self.player.neck(), terrain, scale);
-        self.fade = if self.head.is_past {
-            1.0
-        } else {
-            view_fade(head, terrain, scale)
-        };
-        Some(())
-    }
-
     fn owners(&self) -> [InstanceId; 2] {
         [self.rig.id(), self.character.id]
     }
@@ -230,21 +213,6 @@ impl PlayerBody {
         self.node
             .get()
             .and_then(|_| engine::node(self.character.id))
-    }
-
-    /// The rig's global transform, and the head in its space. `None` unless both are finite.
-    fn read_head(&self) -> Option<(Transform3D, Vector3)> {
-        let rig = self.rig.get()?;
-        let camera = rig
-            .get_children()
-            .iter_shared()
-            .find_map(|child| engine::node::<XrCamera3D>(child.instance_id()))?;
-        Placement::of_node(&camera).map(|_| (rig.get_global_transform(), camera.get_position()))
-    }
-
-    fn feet_under(&self, rig: Transform3D, head: Vector3) -> Vec3 {
-        vec3(rig * Vector3::new(head.x, 0.0, head.z))
-            - Vec3::Y * self.profile.height_offset * xr::world_scale()
     }
 
     fn read_settings(&mut self, node: &CharacterBody3D, order: Option<Order>) {
@@ -265,46 +233,6 @@ impl PlayerBody {
             scale,
             ..own
         };
-    }
-
-    /// A game may move the rig at any time, and the body then goes along, through walls too.
-    fn follow_rig(
-        &mut self,
-        is_carried: bool,
-        holding: &mut Holding,
-        world: &mut World,
-    ) -> Option<()> {
-        let (rig, head) = self.read_head()?;
-        let shift = self.left_at.map(|last| vec3(rig * head - last * head));
-        let is_short = |shift: &Vec3| {
-            !JumpThreshold::NODE
-                .scaled(self.player.settings.scale)
-                .is_exceeded_by(shift.length(), 0.0)
-        };
-        match shift.filter(is_short) {
-            Some(shift) if is_carried => {
-                // The body goes after the head unless that is through a wall.
-                self.player.displace(shift);
-                self.head.follow(
-                    vec3(rig * head),
-                    self.player.neck(),
-                    self.terrain.terrain(),
-                    self.player.settings.scale,
-                );
-                if !self.head.is_past {
-                    self.player.place(self.feet_under(rig, head));
-                    self.player
-                        .assume_height(vec3(rig * head).y - self.player.feet().y);
-                }
-            }
-            Some(shift) if shift.length() > 1e-4 * (1.0 + 0.01 * rig.origin.length()) => {
-                self.player.displace(shift)
-            }
-            Some(_) => {}
-            None => self.place(holding, world)?,
-        }
-        self.left_at = Some(rig);
-        Some(())
     }
 
     /// A sphere around the body's path, its head and its hands.
@@ -367,28 +295,6 @@ impl PlayerBody {
         0.0
     }
 
-    fn move_rig(
-        &mut self,
-        mut rig: Transform3D,
-        pivot: Vec3,
-        RigMove { turn, mut shift }: RigMove,
-    ) -> Option<()> {
-        let (_, head) = self.read_head()?;
-        // A change of `height_offset`, and what rounding has added up to.
-        let slip = pivot.y - self.feet_under(rig, head).y;
-        shift.y += if slip.abs() > 1e-3 { slip } else { 0.0 };
-        if turn != 0.0 {
-            rig.basis = Basis::from_axis_angle(Vector3::UP, turn) * rig.basis;
-            rig.origin = vector3(pivot + Quat::from_rotation_y(turn) * (vec3(rig.origin) - pivot));
-        }
-        rig.origin += vector3(shift);
-        if Some(rig) != self.left_at && rig.is_finite() {
-            self.rig.get()?.clone().set_global_transform(rig);
-            self.left_at = Some(self.rig.get()?.get_global_transform());
-        }
-        Some(())
-    }
-
     fn write_character(&mut self, has_moved: bool, world: &mut World) -> Option<()> {
         let (mut node, feet) = (self.character_node()?, self.player.feet());
         if std::mem::take(&mut self.is_teleported)
@@ -412,35 +318,5 @@ impl PlayerBody {
                 .meet_loose_things(&mut self.player, self.character, world);
         }
         Some(())
-    }
-
-    fn publish(&mut self, space: Rid, mask: u32, holding: &Holding, world: &mut World) {
-        let (neck, scale, last) = (
-            self.player.neck(),
-            self.player.settings.scale,
-            std::mem::take(&mut self.hands),
-        );
-        let mut crossings = Vec::new();
-        for hand in holding.hands_of(self.rig.id()) {
-            let (reading, mut crossing) = (
-                hand.tracker.read(),
-                last.get(&hand.id())
-                    .copied()
-                    .unwrap_or(WallCrossing::new(neck)),
-            );
-            let point = reading.rig.transform_point(reading.local.translation);
-            crossing.follow(point, neck, self.terrain.terrain(), scale);
-            crossings.extend(crossing.is_past.then_some([point, crossing.last_clear]));
-            self.hands.insert(hand.id(), crossing);
-        }
-        world.players.push(PlayerPresence {
-            rig: self.rig.id(),
-            character: self.character.id,
-            space,
-            mask,
-            neck,
-            scale,
-            crossings,
-        });
     }
 }
