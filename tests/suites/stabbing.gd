@@ -297,3 +297,28 @@ func test_fruit_stays_on_a_knife_that_is_stowed_and_drawn():
 	await seconds(1.0)
 	check_near("drawn", knife.to_local(fruit.global_position), place_on_knife, 0.01)
 	check_equal("it is in", knife.get_node("Tip").get_stabbed(), fruit)
+
+
+func test_a_ragdoll_that_was_stowed_on_a_blade_is_simulated_again():
+	add_floor()
+	var ragdoll := Ragdoll.create(4.0)
+	ragdoll.get_parent().transform = at(0, 0, -2)
+	add_child(stabbable(ragdoll, {resistance = 3000.0}).get_parent())
+	await ticks(3)
+	var bones := ragdoll.find_children("*", "PhysicalBone3D", false, false)
+	var aim := at(0, bones[0].global_position.y + 0.01, -1)
+	var blade = add_blade(aim, {mass = 0.5, linear_velocity = Vector3(0, 0, -8)})
+	await seconds(0.3)
+	ragdoll.physical_bones_start_simulation()
+	await seconds(1.5)
+	var socket = add(&"HeftSocket", {position = Vector3(0, 2, -2)})
+	var count_static := func():
+		var is_static := func(bone):
+			return PhysicsServer3D.body_get_mode(bone.get_rid()) != PhysicsServer3D.BODY_MODE_RIGID
+		return bones.filter(is_static).size()
+	socket.insert(blade)
+	await seconds(1.0)
+	check_at_least("bones held still", count_static.call(), 1)
+	blade.free()
+	await seconds(0.2)
+	check_equal("bones held still afterwards", count_static.call(), 0)
