@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use glam::Vec3;
 use godot::classes::{PhysicsBody3D, StaticBody3D};
 use godot::prelude::*;
 use heft_core::dynamics::{Body, Mass};

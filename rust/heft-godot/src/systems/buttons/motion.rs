@@ -1,7 +1,7 @@
 //! What moves a presser, which tells its motion from its teleports.
 
 use glam::Vec3;
-use godot::classes::{AnimatableBody3D, RigidBody3D, StaticBody3D, XrOrigin3D};
+use godot::classes::{RigidBody3D, XrOrigin3D};
 use godot::prelude::*;
 use heft_core::button::{Sample, bounce_probe};
 use heft_core::math::Pose;

@@ -11,7 +11,7 @@ use super::wound::{TipBody, Wound};
 use super::{Stabbables, TipProfile};
 use crate::engine::{self, Found, NodeRef, Placement, Search, server};
 use crate::systems::holding::Holding;
-use crate::world::{AssemblyJointEnd, BodyHandle, Controller, ExceptionReason, Override, World};
+use crate::world::{AssemblyJointEnd, BodyHandle, ExceptionReason, Override, World};
 
 /// In m/s. A target that runs at a point no faster is seen in time.
 const CHARGING_SPEED: f32 = 8.0;

@@ -2,7 +2,6 @@
 //! blade is seated on a target that is fixed or much heavier, and is welded to any other by the engine.
 
 use glam::Vec3;
-use godot::classes::{AnimatableBody3D, StaticBody3D};
 use godot::prelude::*;
 use heft_core::dynamics::JointAxes;
 use heft_core::math::{Pose, Velocity};

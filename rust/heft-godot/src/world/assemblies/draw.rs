@@ -5,7 +5,7 @@ use heft_core::math::{Pose, Velocity, blend};
 
 use super::{Assemblies, Assembly};
 use crate::engine::Placement;
-use crate::world::{Controller, World};
+use crate::world::World;
 
 impl Assemblies {
     /// A hand would have a member drawn at `pose`, if it drives it. `rig_shift` is how its rig has
