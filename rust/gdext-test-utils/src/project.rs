@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::{Mutex, mpsc};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -38,6 +40,29 @@ impl ScratchProject {
         let project = Self::empty()?;
         copy_folder(&self.path(), &project.path(), &[])?;
         Ok(project)
+    }
+
+    /// Each core gets a copy of the project, and each result is reported as its job ends.
+    pub fn run_on_all_cores<Job: Send, Done: Send>(
+        &self,
+        jobs: Vec<Job>,
+        run: impl Fn(&Self, Job) -> Result<Done> + Sync,
+        mut report: impl FnMut(Done),
+    ) -> Result<()> {
+        let workers = thread::available_parallelism()?.get().min(jobs.len());
+        let jobs = Mutex::new(jobs.into_iter());
+        let (next_job, run) = (|| jobs.lock().ok()?.next(), &run);
+        thread::scope(|scope| {
+            let (sender, receiver) = mpsc::channel();
+            for _ in 0..workers {
+                let (sender, project) = (sender.clone(), self.duplicate()?);
+                scope.spawn(move || {
+                    std::iter::from_fn(next_job).try_for_each(|job| sender.send(run(&project, job)))
+                });
+            }
+            drop(sender);
+            receiver.iter().try_for_each(|done| done.map(&mut report))
+        })
     }
 
     pub fn path(&self) -> PathBuf {

@@ -3,8 +3,6 @@
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::sync::{Mutex, mpsc};
-use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -151,24 +149,9 @@ pub fn run_suites(
         let modes = suite.modes(options.modes);
         jobs.extend(modes.into_iter().map(|mode| (suite, mode)));
     }
-    let workers = thread::available_parallelism()?.get().min(jobs.len());
-    let jobs = Mutex::new(jobs.into_iter());
-    let next_job = || jobs.lock().ok()?.next();
-
-    thread::scope(|scope| {
-        let (sender, receiver) = mpsc::channel();
-        for _ in 0..workers {
-            let (sender, project) = (sender.clone(), imported.duplicate()?);
-            scope.spawn(move || {
-                std::iter::from_fn(next_job).try_for_each(|(suite, mode)| {
-                    sender.send(suite.run_in(mode, &project, options))
-                })
-            });
-        }
-        drop(sender);
-        for outcomes in receiver {
-            outcomes?.into_iter().for_each(&mut report);
-        }
-        Ok(())
-    })
+    imported.run_on_all_cores(
+        jobs,
+        |project, (suite, mode)| suite.run_in(mode, project, options),
+        |outcomes| outcomes.into_iter().for_each(&mut report),
+    )
 }

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use gdext_test_utils::{ScratchProject, list_extension};
+use anyhow::{Context, Result, ensure};
+use gdext_test_utils::{ScratchProject, Verdict, list_extension};
 use tempfile::NamedTempFile;
 
 use crate::platform::Platform;
@@ -82,6 +82,14 @@ fn link(place: &Path) -> Result<()> {
 #[cfg(not(unix))]
 fn link(place: &Path) -> Result<()> {
     gdext_test_utils::copy_folder(&paths::addon(), place, &[])
+}
+
+/// A [`scratch_copy`] that Godot has imported with no fault.
+pub fn imported_copy(project: &Path, godot: &Path) -> Result<ScratchProject> {
+    let copy = scratch_copy(project)?;
+    let import = copy.import(godot, "import")?;
+    ensure!(import.verdict == Verdict::Passed, "{import}");
+    Ok(copy)
 }
 
 /// A throw-away copy of a project, with the addon as it is now.

@@ -51,9 +51,7 @@ fn folder() -> PathBuf {
 }
 
 fn generate(godot: &Path) -> Result<Pages> {
-    let project = addon::scratch_copy(&paths::tests())?;
-    let import = project.import(godot, "import")?;
-    ensure!(import.verdict == Verdict::Passed, "{import}");
+    let project = addon::imported_copy(&paths::tests(), godot)?;
     let (xml, pages) = (tempfile::tempdir()?, tempfile::tempdir()?);
 
     let mut document_scripts = project.headless(godot);

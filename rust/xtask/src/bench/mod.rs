@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use gdext_test_utils::{Mode, Verdict};
+use gdext_test_utils::Mode;
 use lexopt::prelude::*;
 
 use crate::addon::{self, Profile};
@@ -41,9 +41,7 @@ pub fn run(arguments: Vec<OsString>) -> Result<()> {
 }
 
 fn run_cases(godot: &Path, arguments: &[String]) -> Result<()> {
-    let project = addon::scratch_copy(&paths::tests())?;
-    let import = project.import(godot, "import")?;
-    ensure!(import.verdict == Verdict::Passed, "{import}");
+    let project = addon::imported_copy(&paths::tests(), godot)?;
     for mode in MODES {
         project.override_settings(&mode.project_settings())?;
         shell::announce(format!("Running the benchmarks in {mode}"));

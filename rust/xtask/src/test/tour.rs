@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use gdext_test_utils::{
     Mode, Outcome, ScratchProject, Tally, Verdict, judge_program, run_with_deadline,
 };
@@ -25,15 +25,17 @@ pub struct Demo<'a> {
 
 impl<'a> Demo<'a> {
     pub fn import(godot: &'a Path) -> Result<Self> {
-        let project = addon::scratch_copy(&paths::demo())?;
-        let import = project.import(godot, NAME)?;
-        ensure!(import.verdict == Verdict::Passed, "{import}");
+        let project = addon::imported_copy(&paths::demo(), godot)?;
         Ok(Self { godot, project })
     }
 
     pub fn play(&self, visit: &Visit, mode: Mode) -> Result<Outcome> {
-        self.project.override_settings(&mode.project_settings())?;
-        let demo = self.project.headless(self.godot);
+        self.play_in(&self.project, visit, mode)
+    }
+
+    fn play_in(&self, project: &ScratchProject, visit: &Visit, mode: Mode) -> Result<Outcome> {
+        project.override_settings(&mode.project_settings())?;
+        let demo = project.headless(self.godot);
         play(&format!("{NAME} {mode}"), demo, visit, mode)
     }
 }
@@ -42,9 +44,11 @@ pub(super) fn run(plan: &Plan, tally: &mut Tally) -> Result<()> {
     if plan.wants(NAME) {
         shell::announce("Playing the demo's tour");
         let demo = Demo::import(&plan.godot)?;
-        for (visit, mode) in Visit::tour_of(&[]).headless_runs() {
-            tally.report(demo.play(&visit, mode)?);
-        }
+        demo.project.run_on_all_cores(
+            Visit::tour_of(&[]).headless_runs(),
+            |project, (visit, mode)| demo.play_in(project, &visit, mode),
+            |outcome| tally.report(outcome),
+        )?;
     }
     if plan.wants(NAMED_STATIONS) {
         tally.report(check_named_stations(&Demo::import(&plan.godot)?)?);
