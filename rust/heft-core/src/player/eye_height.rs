@@ -40,21 +40,23 @@ impl EyeHeight {
 impl Player {
     /// A slope moves the eye at once, and a step eases it.
     pub(super) fn ease_eye(&mut self, terrain: Terrain, from: Vec3, smooth_rise: f32, dt: f32) {
-        let before = from.y - self.hollow + smooth_rise;
+        let before = from.y - self.hollow;
         if self.ground.is_some() || self.hollow > 0.0 {
-            let below = terrain.ray(
-                self.base + Vec3::Y * SKIN,
-                self.base - Vec3::Y * self.settings.lift(),
-                Solidity::Bulky,
-            );
-            let depth = below.map(|point| self.base.y - point.y);
-            // A body that falls off what its rim was on leaves the feet on the floor below.
-            self.hollow = match self.ground {
-                Some(_) => depth.unwrap_or(0.0),
-                None => depth.map_or(self.hollow, |depth| depth.min(self.hollow)),
+            // A body that falls off what its rim was on leaves the feet on the floor below, even
+            // if that thing has tossed it higher than a step.
+            let reach = match self.ground {
+                Some(_) => self.settings.lift(),
+                None => self.hollow,
+            };
+            let (from, to) = (self.base + Vec3::Y * SKIN, self.base - Vec3::Y * reach);
+            self.hollow = match terrain.ray(from, to, Solidity::Bulky) {
+                Some(floor) => self.base.y - floor.y,
+                None if self.ground.is_some() => 0.0,
+                None => self.hollow,
             };
         }
-        let jump = self.base.y - self.hollow - before;
+        let rise = self.base.y - self.hollow - before;
+        let jump = rise - rise.clamp(smooth_rise.min(0.0), smooth_rise.max(0.0));
         if jump.abs()
             > (self.base - from).with_y(0.0).length() * (self.settings.max_slope.tan() + 0.05)
                 + SKIN

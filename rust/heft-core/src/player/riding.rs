@@ -7,7 +7,7 @@ use super::column::Sliding;
 use super::footing::Ground;
 use super::terrain::{Solidity, Terrain};
 use crate::geometry::{SKIN, ray_cast};
-use crate::math::twist_between;
+use crate::math::{Velocity, twist_between};
 
 /// A floor that moves further in a tick has been teleported, and leaves the player behind.
 const LONGEST_RIDE: f32 = 1.0;
@@ -24,7 +24,9 @@ impl Player {
         let Some((ground, (index, body, _))) = under else {
             return Default::default();
         };
-        let moved = match body.pose == ground.pose {
+        let belt = terrain.surfaces[index].belt * dt;
+        let mut moved = match body.pose == ground.pose {
+            true if belt == Velocity::ZERO => return Default::default(),
             true => Vec3::ZERO,
             false => {
                 body.pose
@@ -32,6 +34,17 @@ impl Player {
                     - self.base
             }
         };
+        if moved.y < 0.0 {
+            // Ground that sinks past another floor leaves the player on that.
+            let end = self.sole.slide(
+                terrain,
+                self.base,
+                Vec3::Y * moved.y,
+                Sliding::Free,
+                Some(index),
+            );
+            moved.y = end.y - self.base.y;
+        }
         // With only the sole's rim on it, the player is standing on something else.
         let (from, down) = (
             self.base + Vec3::Y * SKIN,
@@ -47,7 +60,6 @@ impl Player {
             });
             return Default::default();
         }
-        let belt = terrain.surfaces[index].belt * dt;
         let motion = moved + belt.at(self.base - body.pose.translation);
         // A rat that runs under the feet is no floor.
         if motion.length() > LONGEST_RIDE * self.settings.scale.max(1.0)
