@@ -163,6 +163,18 @@ func test_it_stays_put_while_tracking_is_lost_and_then_hits_nothing():
 	check_near("a cube in between", cube.position, Vector3(0.3, 1.45, -0.3), 0.001)
 
 
+func test_it_is_not_found_again_beyond_a_wall():
+	add_wall(-0.5)
+	await add_player()
+	right.is_tracked = false
+	await seconds(0.3)
+	var depth := peak(func(): return -shown_at(rig.right_hand).z)
+	right.place(at(0.3, 1.2, -0.75))
+	right.is_tracked = true
+	await seconds(0.5)
+	check_at_most("m from the player", depth.value, 0.46)
+
+
 func test_drawn_comes_once_a_frame_with_the_pose_that_is_seen():
 	await add_player()
 	var cube = add_floating_cube(right.pose.translated(Vector3.LEFT * 0.06))

@@ -40,6 +40,7 @@ pub struct HandBody {
     /// All that its hand last held, and for how much longer it passes through that.
     last_held: (Vec<BodyHandle>, f32),
     seconds_snagged: f32,
+    was_tracked: bool,
 }
 
 impl Holding {
@@ -66,6 +67,7 @@ impl Holding {
                 rest: None,
                 last_held: Default::default(),
                 seconds_snagged: 0.0,
+                was_tracked: true,
             };
             own.park(true, world);
             self.bodies.push(own);
@@ -117,6 +119,7 @@ impl Holding {
                 world.list_whole(hold.body, &mut own.last_held.0);
             }
             own.read_rest(world);
+            own.follow_regained_tracking(hand, world);
             let is_wanted = own.profile.enabled
                 && hand.is_empty()
                 && hand.is_able(world.paused)
@@ -169,6 +172,22 @@ impl HandBody {
         {
             Borrowed::Transform.remember(&mut node);
             self.rest = Some(node.get_transform());
+        }
+    }
+
+    /// A hand that is found far from where it was lost starts again there. Catching up would be a punch.
+    fn follow_regained_tracking(&mut self, hand: &mut Hand, world: &mut World) {
+        let model = &hand.tracker.model;
+        let is_regained =
+            !std::mem::replace(&mut self.was_tracked, model.is_tracked()) && model.is_tracked();
+        let is_far = |hold: &Hold| {
+            let own = hold.state.pose * hold.state.grasp.offsets()[0];
+            own.translation.distance(model.motion().start.translation)
+                > SNAGGED.0 * model.world_scale()
+        };
+        if is_regained && self.hold.as_ref().is_some_and(is_far) {
+            self.park(true, world);
+            hand.shown.in_hand = Pose::IDENTITY;
         }
     }
 
