@@ -69,7 +69,7 @@ func test_every_kind_of_bone_joint_keeps_its_limits():
 		var bones := await _hold_two_bones(case[0], case[1])
 		for side in 2:
 			await reach(right, GRIP * at(0, 0, 0, Basis(Vector3.BACK, [1.2, -1.2][side])), 1.0)
-			await seconds(2.0)
+			await seconds(1.0)
 			var bend: float = (
 				(bones[0].global_basis.inverse() * bones[1].global_basis).get_euler().z
 			)
@@ -86,6 +86,9 @@ func test_a_sliding_bone_keeps_its_limits():
 		await seconds(1.5)
 		var place: Vector3 = bones[0].to_local(bones[1].global_position)
 		check_near("place", place, Vector3(side[1], -0.2, 0), 0.01)
+	if is_jolt():
+		# Godot gives Jolt these two settings of any sliding bone, and Jolt has neither.
+		expect_logged("limit damping is not supported", 2)
 
 
 func test_a_head_is_stopped_by_a_thin_wall_and_stops_its_handle():
@@ -228,15 +231,15 @@ func _hold_two_bones(joint_type: int, constraints: Dictionary) -> Array:
 	for index in 2:
 		skeleton.add_bone(str(index))
 		skeleton.set_bone_parent(index, index - 1)
-		skeleton.set_bone_rest(index, at(0, -0.2 * index, 0))
+		skeleton.set_bone_rest(index, at(0, -0.07 * index, 0))
 	skeleton.reset_bone_poses()
 	var simulator = add(&"PhysicalBoneSimulator3D", {}, skeleton)
 	var bones := []
 	for index in 2:
-		var settings := {bone_name = str(index), gravity_scale = 0.0, angular_damp = 8.0}
+		var settings := {bone_name = str(index), gravity_scale = 0.0, linear_damp = 12.0}
 		bones.append(add(&"PhysicalBone3D", settings, simulator))
 		add_shape(bones[-1], Shapes.cube(0.06), Transform3D())
-	bones[1].joint_offset = at(0, 0.13, 0)
+	bones[1].body_offset = at(0, -0.13, 0)
 	bones[1].joint_type = joint_type
 	for title in constraints:
 		bones[1].set("joint_constraints/" + title, constraints[title])

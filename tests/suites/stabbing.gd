@@ -303,14 +303,15 @@ func test_a_ragdoll_that_was_stowed_on_a_blade_is_simulated_again():
 	add_floor()
 	var ragdoll := Ragdoll.create(4.0)
 	ragdoll.get_parent().transform = at(0, 0, -2)
-	add_child(stabbable(ragdoll, {resistance = 3000.0}).get_parent())
+	add_child(stabbable(ragdoll).get_parent())
 	await ticks(3)
 	var bones := ragdoll.find_children("*", "PhysicalBone3D", false, false)
 	var aim := at(0, bones[0].global_position.y + 0.01, -1)
-	var blade = add_blade(aim, {mass = 0.5, linear_velocity = Vector3(0, 0, -8)})
+	var blade = add_blade(aim, {mass = 0.3, linear_velocity = Vector3(0, 0, -8)})
 	await seconds(0.3)
 	ragdoll.physical_bones_start_simulation()
 	await seconds(1.5)
+	check_equal("stabbed", blade.get_node("Tip").get_stabbed(), bones[0])
 	var socket = add(&"HeftSocket", {position = Vector3(0, 2, -2)})
 	var count_static := func():
 		var is_static := func(bone):
