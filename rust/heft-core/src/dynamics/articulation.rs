@@ -6,8 +6,7 @@ use glam::Vec3;
 use super::body::Body;
 use super::cache::ContactCache;
 use super::joint::{Axis, COORDINATES, Joint, JointEnd};
-use super::linkage::{JointRow, Linkage, Wrench};
-use super::mass::Mobility;
+use super::linkage::{JointRow, Linkage, MobilityBlock, Wrench};
 use super::motors::AxisMotor;
 use crate::math::{Pose, Velocity};
 
@@ -30,8 +29,8 @@ struct ArticulationLink {
     body: usize,
     /// `Σ |λ|·|arm|` over its joints.
     tension: f32,
-    /// Where its six columns of the constrained `M⁻¹` start, if it has any.
-    columns: Option<usize>,
+    /// Where its blocks of the constrained `M⁻¹` start, if it has any.
+    blocks: Option<usize>,
     /// Its velocity before the joints, with every impulse since but theirs.
     unjointed: Velocity,
 }
@@ -58,7 +57,8 @@ pub(super) struct Articulation {
     goals: Vec<f32>,
     targets: Vec<f32>,
     bounded: Vec<BoundedRow>,
-    /// Lists of one velocity for each link.
+    /// Lists of one block, and of one velocity, for each link.
+    blocks: Vec<MobilityBlock>,
     columns: Vec<Velocity>,
     velocities: Vec<Velocity>,
 }
@@ -250,24 +250,15 @@ impl Articulation {
         self.linkage.factor();
         self.project_unjointed();
         self.write(bodies);
+        self.blocks.clear();
         self.columns.clear();
         for (index, link) in self.links.iter_mut().enumerate() {
             let body = &mut bodies[link.body];
             body.driven_velocity = body.velocity;
-            link.columns = is_pushed(link.body, body).then_some(self.columns.len());
-            if let Some(first) = link.columns {
-                let units = Vec3::AXES
-                    .map(|axis| Wrench::new(axis, Vec3::ZERO))
-                    .into_iter()
-                    .chain(Vec3::AXES.map(|axis| Wrench::new(Vec3::ZERO, axis)));
-                units.for_each(|unit| {
-                    self.linkage
-                        .append_response([(index, unit)].into_iter(), &mut self.columns)
-                });
-                let count = self.linkage.mobilities.len();
-                body.effective_mobility = Mobility::from_columns(std::array::from_fn(|axis| {
-                    self.columns[first + axis * count + index]
-                }));
+            link.blocks = is_pushed(link.body, body).then_some(self.blocks.len());
+            if let Some(first) = link.blocks {
+                self.linkage.append_blocks(index, &mut self.blocks);
+                body.effective_mobility = self.blocks[first + index].to_mobility();
             }
         }
         self.bounded
@@ -277,25 +268,14 @@ impl Articulation {
 
     /// Passes an impulse that one link has just taken on to all the others.
     pub fn spread(&mut self, bodies: &mut [Body], link: usize, wrench: Wrench) {
-        let (count, Some(first)) = (self.links.len(), self.links[link].columns) else {
+        let Some(first) = self.links[link].blocks else {
             return;
         };
         self.links[link].unjointed +=
             self.linkage.mobilities[link].response(wrench.linear, wrench.angular);
-        let (columns, Wrench { linear, angular }) = (&self.columns[first..][..6 * count], wrench);
-        let amounts = [
-            linear.x, linear.y, linear.z, angular.x, angular.y, angular.z,
-        ];
-        for (index, other) in self
-            .links
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| *index != link)
-        {
-            let change = (0..6).fold(Velocity::ZERO, |sum, axis| {
-                sum + columns[axis * count + index] * amounts[axis]
-            });
-            bodies[other.body].velocity += change;
+        let all = self.links.iter().zip(&self.blocks[first..]).enumerate();
+        for (_, (other, block)) in all.filter(|(index, _)| *index != link) {
+            bodies[other.body].velocity += block.response(wrench);
         }
     }
 

@@ -66,25 +66,27 @@ impl Factorization {
         }
     }
 
-    /// Replaces the right-hand side by the solution.
-    pub fn solve(&self, values: &mut [f64]) {
+    /// Replaces `N` right-hand sides, which lie side by side, by their solutions.
+    pub fn solve<const N: usize>(&self, values: &mut [[f64; N]]) {
         let column = |pivot: usize| {
             &self.entries[pivot.checked_sub(1).map_or(0, |last| self.ends[last])..self.ends[pivot]]
         };
+        let less = |from: [f64; N], factor: f64, other: [f64; N]| {
+            std::array::from_fn(|side| from[side] - factor * other[side])
+        };
         for pivot in 0..self.size {
             let value = values[pivot];
-            if value != 0.0 {
-                column(pivot)
-                    .iter()
-                    .for_each(|(index, factor)| values[*index] -= factor * value);
+            if value != [0.0; N] {
+                for &(index, factor) in column(pivot) {
+                    values[index] = less(values[index], factor, value);
+                }
             }
         }
         for pivot in (0..self.size).rev() {
-            let later: f64 = column(pivot)
-                .iter()
-                .map(|(index, factor)| factor * values[*index])
-                .sum();
-            values[pivot] = values[pivot] * self.inverse_diagonal[pivot] - later;
+            let own = values[pivot].map(|value| value * self.inverse_diagonal[pivot]);
+            values[pivot] = column(pivot).iter().fold(own, |sum, &(index, factor)| {
+                less(sum, factor, values[index])
+            });
         }
     }
 }

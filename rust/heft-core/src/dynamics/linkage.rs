@@ -2,6 +2,8 @@
 //!
 //! Sequential impulses would need thousands of iterations to hang a trunk from a wrist.
 
+use glam::{Vec3, Vec3A};
+
 use super::factor::Factorization;
 use super::mass::Mobility;
 use crate::math::Velocity;
@@ -31,6 +33,46 @@ impl JointRow {
     }
 }
 
+/// A 6×6 block of the constrained `M⁻¹`: what an impulse on one link does to the velocity of another.
+/// Applying these is most of a ragdoll's cost, so its columns are SIMD vectors.
+#[derive(Clone, Copy, Default)]
+pub(super) struct MobilityBlock([[Vec3A; 2]; 6]);
+
+impl MobilityBlock {
+    pub fn response(&self, wrench: Wrench) -> Velocity {
+        let columns = self.0.iter().zip(coordinates(wrench));
+        let [linear, angular] = columns.fold([Vec3A::ZERO; 2], |sum, (column, amount)| {
+            [sum[0] + column[0] * amount, sum[1] + column[1] * amount]
+        });
+        Velocity::new(linear.into(), angular.into())
+    }
+
+    /// For the block of a link with itself.
+    pub fn to_mobility(self) -> Mobility {
+        Mobility::from_columns(
+            self.0
+                .map(|[linear, angular]| Velocity::new(linear.into(), angular.into())),
+        )
+    }
+
+    /// Adds the outer product of the two.
+    fn add(&mut self, velocity: Velocity, amounts: [f32; 6]) {
+        let halves = [velocity.linear, velocity.angular].map(Vec3A::from);
+        for (column, amount) in self.0.iter_mut().zip(amounts) {
+            *column = [
+                column[0] + halves[0] * amount,
+                column[1] + halves[1] * amount,
+            ];
+        }
+    }
+}
+
+fn coordinates(Wrench { linear, angular }: Wrench) -> [f32; 6] {
+    [
+        linear.x, linear.y, linear.z, angular.x, angular.y, angular.z,
+    ]
+}
+
 /// Its links are the bodies that have joints, numbered from zero.
 #[derive(Default)]
 pub(super) struct Linkage {
@@ -41,6 +83,8 @@ pub(super) struct Linkage {
     /// For each link, its rows with their Jacobians and what a unit impulse of each does to it.
     responses: Vec<Vec<(usize, Wrench, Velocity)>>,
     factorization: Factorization,
+    /// The impulse of each row, for each of the six unit impulses on one link.
+    unit_impulses: Vec<[f64; 6]>,
 }
 
 impl Linkage {
@@ -77,11 +121,40 @@ impl Linkage {
                 self.impulses[*row] -= f64::from(jacobian.dot(velocity));
             }
         }
-        self.factorization.solve(&mut self.impulses);
+        self.factorization
+            .solve(self.impulses.as_chunks_mut::<1>().0);
         for (velocity, rows) in velocities.iter_mut().zip(&self.responses) {
             for (row, _, response) in rows {
                 *velocity += *response * self.impulses[*row] as f32;
             }
+        }
+    }
+
+    /// Appends one block for every link, which says how an impulse on `link` moves it.
+    pub fn append_blocks(&mut self, link: usize, list: &mut Vec<MobilityBlock>) {
+        self.unit_impulses.clear();
+        self.unit_impulses.resize(self.rows.len(), [0.0; 6]);
+        // `M⁻¹` is symmetric, so `J·M⁻¹` is the row's own response.
+        for (row, _, response) in &self.responses[link] {
+            self.unit_impulses[*row] = coordinates(*response).map(|rate| -f64::from(rate));
+        }
+        self.factorization.solve(&mut self.unit_impulses);
+        let first = list.len();
+        list.extend(self.responses[..self.mobilities.len()].iter().map(|rows| {
+            let mut block = MobilityBlock::default();
+            for (row, _, response) in rows {
+                block.add(
+                    *response,
+                    self.unit_impulses[*row].map(|impulse| impulse as f32),
+                );
+            }
+            block
+        }));
+        let units =
+            Vec3::AXES.map(|axis| [Wrench::new(axis, Vec3::ZERO), Wrench::new(Vec3::ZERO, axis)]);
+        for unit in units.into_iter().flatten() {
+            let response = self.mobilities[link].response(unit.linear, unit.angular);
+            list[first + link].add(response, coordinates(unit));
         }
     }
 

@@ -89,11 +89,13 @@ pub fn is_main_thread() -> bool {
 }
 
 /// A node's global transform as the engine will draw it.
-pub fn drawn_transform(node: &Gd<impl Inherits<Node3D>>, is_interpolated: bool) -> Transform3D {
-    let mut node = node.clone().upcast::<Node3D>();
+pub fn drawn_transform<T: Inherits<Node3D>>(node: &Gd<T>, is_interpolated: bool) -> Transform3D {
     match is_interpolated {
-        true => node.get_global_transform_interpolated(),
-        false => node.get_global_transform(),
+        true => node
+            .clone()
+            .upcast_mut::<Node3D>()
+            .get_global_transform_interpolated(),
+        false => node.upcast_ref::<Node3D>().get_global_transform(),
     }
 }
 
