@@ -15,6 +15,6 @@ pub use judge::{judge_program, judge_suite};
 pub use mode::{Engine, Mode};
 pub use monado::Monado;
 pub use outcome::{Outcome, Tally, Verdict};
-pub use process::{Ending, Run, run_with_deadline};
+pub use process::{Ending, Run, run_keeping_output, run_with_deadline};
 pub use project::{ScratchProject, copy_folder, list_extension};
 pub use suite::{Suite, SuiteOptions, run_suites};

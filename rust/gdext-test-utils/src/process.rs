@@ -1,7 +1,7 @@
 //! Runs a program for a limited time and keeps what it prints.
 
 use std::fs;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter};
 use std::iter;
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -48,13 +48,26 @@ pub fn run_with_deadline(command: Command, limit: Duration) -> Result<Run> {
     run_busy(command, limit, Duration::MAX)
 }
 
+/// Keeps only standard output. For a program whose children write to standard error in the middle
+/// of its lines.
+pub fn run_keeping_output(command: Command, limit: Duration) -> Result<Run> {
+    watch(command, io::pipe()?, limit, Duration::MAX)
+}
+
 /// For a program that never waits long, so that a deadlock is seen well before the deadline.
 pub(crate) fn run_busy(mut command: Command, limit: Duration, most_idle: Duration) -> Result<Run> {
     let (reader, writer) = io::pipe()?;
-    command
-        .stdin(Stdio::null())
-        .stdout(writer.try_clone()?)
-        .stderr(writer);
+    command.stderr(writer.try_clone()?);
+    watch(command, (reader, writer), limit, most_idle)
+}
+
+fn watch(
+    mut command: Command,
+    (reader, writer): (PipeReader, PipeWriter),
+    limit: Duration,
+    most_idle: Duration,
+) -> Result<Run> {
+    command.stdin(Stdio::null()).stdout(writer);
     let mut child = command
         .spawn()
         .with_context(|| format!("could not start {}", command.get_program().display()))?;
@@ -135,6 +148,14 @@ mod tests {
             Ending::Failure(text) => text,
             Ending::Success => panic!("it succeeded"),
         }
+    }
+
+    #[test]
+    fn standard_error_can_be_kept_out_of_a_line() {
+        let mut command = Command::new("sh");
+        command.args(["-c", "printf 'test ... '; echo >&2; echo ok"]);
+        let run = run_keeping_output(command, Duration::from_secs(60)).unwrap();
+        assert_eq!(run.lines, ["test ... ok"]);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::Result;
-use gdext_test_utils::{Ending, Outcome, Run, Tally, run_with_deadline};
+use gdext_test_utils::{Ending, Outcome, Run, Tally, run_keeping_output};
 
 use super::Plan;
 use crate::{paths, shell};
@@ -39,7 +39,7 @@ pub fn run(plan: &Plan, tally: &mut Tally) -> Result<()> {
         let mut command = Command::new(&program.path);
         command.current_dir(&program.package_folder);
         command.arg("--exact").args(&tests);
-        let run = run_with_deadline(command, TIME_LIMIT)?;
+        let run = run_keeping_output(command, TIME_LIMIT)?;
         for test in tests {
             tally.report(judge(&format!("{prefix}{test}"), test, &run));
         }
