@@ -34,7 +34,7 @@ impl JointRow {
 }
 
 /// A 6×6 block of the constrained `M⁻¹`: what an impulse on one link does to the velocity of another.
-/// Applying these is most of a ragdoll's cost, so its columns are SIMD vectors.
+/// Finding and applying these is much of a ragdoll's cost, so its columns are SIMD vectors.
 #[derive(Clone, Copy, Default)]
 pub(super) struct MobilityBlock([[Vec3A; 2]; 6]);
 
